@@ -1,0 +1,61 @@
+/** Stable codes. They are also the `outcome` of a failed call in the audit trail. */
+export type ErrorCode =
+  // The request is wrong.
+  | 'invalid_argument'
+  | 'configuration'
+  | 'limit_exceeded'
+  // Candor refuses it.
+  | 'forbidden'
+  | 'forbidden_sql'
+  | 'reason_required'
+  | 'confirmation_required'
+  | 'unsupported'
+  // The database or the model failed.
+  | 'password_required'
+  | 'unavailable'
+  | 'syntax_error'
+  | 'database_error'
+  | 'conflict'
+  | 'model_error'
+  | 'timeout'
+  // Everything else.
+  | 'cancelled'
+  | 'audit_unavailable'
+  | 'internal';
+
+export interface ErrorDetails {
+  /** What to do next. */
+  hint?: string;
+  /** UTF-16 offset into the statement. */
+  position?: number;
+  /** SQLSTATE, or the engine's own code. */
+  engineCode?: string;
+  /** The session ended with this error, and its transaction, temporary tables and settings went with it. */
+  sessionLost?: boolean;
+}
+
+/** An error as it crosses a process boundary. */
+export interface ErrorInfo extends ErrorDetails {
+  code: ErrorCode;
+  message: string;
+}
+
+export class CandorError extends Error {
+  readonly code: ErrorCode;
+  readonly details: ErrorDetails;
+
+  constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
+    super(message);
+    this.code = code;
+    this.details = details;
+  }
+
+  static from({ code, message, ...details }: ErrorInfo): CandorError {
+    return new CandorError(code, message, details);
+  }
+}
+
+export function describeError(error: unknown): ErrorInfo {
+  if (error instanceof CandorError) return { code: error.code, message: error.message, ...error.details };
+  return { code: 'internal', message: error instanceof Error ? error.message : String(error) };
+}

@@ -1,0 +1,22 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** Input past one of these is refused with `limit_exceeded`. */
+export const limits = {
+  scriptCharacters: 64 * MiB,
+  statementCharacters: 16 * MiB,
+  /** Levels of parentheses in SQL, or of objects and arrays in JSON. */
+  nesting: 200,
+  cellBytes: 256 * MiB,
+};
+
+/** How far a result is read before the person asks for more. */
+export const readAhead = {
+  rows: 100_000,
+  bytes: 64 * MiB,
+  /** A paused cursor is closed after this long, which frees its locks. */
+  pauseMs: 60_000,
+};
+
+/** The grid gets this much of a cell; the inspector loads the rest. */
+export const cellPreviewCharacters = 400;

@@ -1,5 +1,6 @@
 // Runs before every command in a checkout, so the path where nothing is stale loads and reads as little as it can.
-const { existsSync, readdirSync, readFileSync, statSync, writeFileSync } = process.getBuiltinModule('node:fs');
+const { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } =
+  process.getBuiltinModule('node:fs');
 const { dirname, join } = process.getBuiltinModule('node:path');
 
 export const root = dirname(import.meta.dirname);
@@ -20,10 +21,17 @@ function fingerprint(path) {
     .join('');
 }
 
+function readJson(path) {
+  return existsSync(join(root, path)) ? JSON.parse(readFileSync(join(root, path), 'utf8')) : undefined;
+}
+
+/** Whether every declared package is installed at its locked version. */
 function hasDependencies() {
-  const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  const names = Object.keys({ ...dependencies, ...devDependencies });
-  return names.every((name) => existsSync(`${root}/node_modules/${name}/package.json`));
+  const { packages } = readJson('package-lock.json');
+  const { dependencies, devDependencies } = packages[''];
+  return Object.keys({ ...dependencies, ...devDependencies })
+    .map((name) => `node_modules/${name}`)
+    .every((folder) => readJson(`${folder}/package.json`)?.version === packages[folder].version);
 }
 
 /** Does `work` unless `isDone`, in one process at a time. */
@@ -41,7 +49,14 @@ async function runQuietly(command, env) {
 }
 
 export function installDependencies() {
-  return once('install', hasDependencies, () => runQuietly(['npm', 'ci', '--include=dev', '--no-audit', '--no-fund']));
+  return once('install', hasDependencies, () => {
+    // npm would empty the folder behind the link, which belongs to another checkout.
+    if (lstatSync(join(root, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) {
+      throw new Error('node_modules links to a folder that does not match package-lock.json. Run "npm ci" beside it.');
+    }
+    console.error('Installing dependencies…');
+    return runQuietly(['npm', 'ci', '--include=dev', '--no-audit', '--no-fund']);
+  });
 }
 
 function build(target) {

@@ -7,7 +7,6 @@ const { runTool } = await import('./tool.js');
 
 const SOURCE = ['src-shared', 'src-main', 'src-renderer'];
 const TASKS = {
-  install: [['npm', 'ci', '--include=dev', '--no-audit', '--no-fund']],
   test: [
     ['vitest', 'run'],
     ['playwright', 'test'],
@@ -25,7 +24,7 @@ const TASKS = {
 };
 
 const [task, ...args] = process.argv.slice(2);
-if (task !== 'install') await installDependencies();
+await installDependencies();
 for (const command of TASKS[task]) {
   const code = await runTool([...command, ...args]);
   process.exitCode ||= code;

@@ -1,0 +1,55 @@
+import type { Cell } from '#shared/result.ts';
+import type { RowSource } from './row-source.ts';
+import type { CellPosition, CellRange } from './selection.ts';
+
+/** An item of a context menu. */
+export interface GridAction {
+  label: string;
+  run(): void;
+}
+
+export interface CellDecoration {
+  tone?: 'changed' | 'added' | 'removed' | 'highlighted';
+  /** Shown muted in place of the value, such as `DEFAULT`. */
+  placeholder?: string;
+  /** A button at the cell's end, such as the one that follows a foreign key. Alt+Enter presses it. */
+  link?: GridAction;
+}
+
+export interface GridEditing {
+  /** Why the cell cannot be edited, if it cannot. */
+  refusal(position: CellPosition): string | undefined;
+  /** Called with a changed value only. The editor always starts from the whole value. */
+  commit(position: CellPosition, value: Cell): void;
+  /** Delete or Backspace was pressed. */
+  remove?(range: CellRange): void;
+}
+
+export interface GridHandle {
+  /** Selects a cell, scrolls to it and takes the focus. */
+  goTo(position: CellPosition): void;
+  /** Asks for a row's number and goes there. */
+  askForRow(): void;
+  toggleInspector(): void;
+}
+
+export interface GridProps {
+  source: RowSource;
+  /** The grid's accessible name. */
+  label: string;
+  sort?: { column: number; descending: boolean };
+  /** A click on a header asks for ascending, then descending, then no order. */
+  onSort?(sort: GridProps['sort']): void;
+  decorate?(position: CellPosition): CellDecoration | undefined;
+  editing?: GridEditing;
+  /** Added to a cell's context menu. */
+  cellActions?(position: CellPosition, selected: CellRange): GridAction[];
+  /** Added to a header's menu. */
+  columnActions?(column: number): GridAction[];
+  onSelect?(selected: CellRange): void;
+  /** The person has scrolled to the last row. */
+  onReachEnd?(): void;
+  /** Shown under the header when there is no row. */
+  emptyText?: string;
+  ref?: React.Ref<GridHandle>;
+}

@@ -1,3 +1,4 @@
+import type { ColumnRef } from './connection.ts';
 import type { ErrorInfo } from './errors.ts';
 import type { Table } from './result.ts';
 import type { Verdict } from './verdict.ts';
@@ -13,6 +14,23 @@ export interface RunBudget {
   rowsPerRead: number;
   bytesPerRead: number;
   tokens: number;
+}
+
+export const defaultRunBudget: RunBudget = {
+  statements: 30,
+  turns: 36,
+  databaseMs: 90_000,
+  statementMs: 10_000,
+  runMs: 450_000,
+  rowsPerRead: 200,
+  bytesPerRead: 256 * 1024,
+  tokens: 500_000,
+};
+
+/** The statement that a question is about, and the error that it gave. */
+export interface Subject {
+  statement: string;
+  error?: string;
 }
 
 export type RunSpending = Pick<RunBudget, 'statements' | 'turns' | 'databaseMs' | 'runMs' | 'tokens'>;
@@ -52,15 +70,19 @@ export type AgentEvent =
       conversationId: string;
       mode: AgentMode;
       question: string;
+      /** As the model gets it, with secrets masked. */
+      about?: Subject;
+      withheld?: ColumnRef[];
       model: string;
       endpoint: string;
       budget?: RunBudget;
     }
   | { type: 'context-captured'; tables: number; sent: number; sampled: boolean; truncated: boolean; leftOut?: string }
   | { type: 'context-failed'; error: ErrorInfo }
-  /** Exactly what one turn added to the prompt. The first turn of a run carries all of it. */
+  /** Exactly what one turn added to the prompt. The first turn carries all of it, as does one after an overflow. */
   | { type: 'prompt-sent'; turn: number; messages: { role: string; content: string }[]; tools: string[] }
   | { type: 'text-streamed'; turn: number; text: string }
+  /** The turn before this failed, and its text is void. The retry is a new turn. */
   | { type: 'model-retried'; why: string; waitMs: number }
   | { type: 'plan-repair-requested'; attempt: number; statement: string; objection: string }
   | { type: 'plan-statement-drafted'; statement: string; verdict: Verdict; explanation: string }

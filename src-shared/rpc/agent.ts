@@ -47,6 +47,8 @@ export const agent = {
         connectionId: z.string(),
         mode: z.enum(['plan', 'auto']),
         question: z.string().trim().min(1),
+        /** Kept apart from the question, so that passwords and withheld values can be masked in it. */
+        about: z.strictObject({ statement: z.string(), error: z.string().optional() }).optional(),
         /** Continues a conversation. */
         conversationId: z.string().optional(),
       }),

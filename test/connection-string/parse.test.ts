@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseConnectionString } from '#shared/connection-string/parse.ts';
 import { addressSchema } from '#shared/connection.ts';

@@ -1,0 +1,16 @@
+export { Badge, Kbd, type Tone } from './badge.tsx';
+export { Button, IconButton } from './button.tsx';
+export { classes } from './classes.ts';
+export { Code } from './code.tsx';
+export { confirm, Dialog, showDialog } from './dialog.tsx';
+export { Checkbox, type Option, SearchField, Select, Switch, TextArea, TextField } from './fields.tsx';
+export { formatBytes, formatCompact, formatCount, formatDuration, formatWhen, plural } from './format.ts';
+export { Menu, type MenuAction, type MenuEntry, openContextMenu } from './menu.tsx';
+export { PaneHeader } from './pane-header.tsx';
+export { Segmented } from './segmented.tsx';
+export { matchesShortcut } from './shortcut.ts';
+export { Spinner } from './spinner.tsx';
+export { Empty, ErrorNotice, ErrorState, Loading, Notice } from './states.tsx';
+export { readToken, useTheme } from './theme.ts';
+export { attempt, copyText, toast, toastError } from './toast.tsx';
+export { useAsync, useTask } from './use-async.ts';

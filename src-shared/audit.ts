@@ -35,3 +35,6 @@ export interface AuditEnding {
 export interface AuditRow extends AuditIntent, AuditEnding {
   id: number;
 }
+
+/** The `tool` of a check made while the person types. The Audit view hides these unless asked. */
+export const typingCheckTool = 'editor.check';

@@ -50,12 +50,14 @@ export interface SavedFile {
 }
 
 export const auditFilterSchema = z.strictObject({
-  /** Found in the statement, the error or the reason. */
+  /** Found in the statement, the error, the reason or the tool. */
   text: z.string().optional(),
   mode: z.string().optional(),
   /** An outcome, or `problems` for all but `success` and `running`. */
   outcome: z.string().optional(),
   serverName: z.string().optional(),
+  /** Also list the checks made while the person typed. */
+  typing: z.boolean().optional(),
   beforeId: z.int().optional(),
   limit: z.int().min(1).max(1000),
 });

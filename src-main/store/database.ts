@@ -1,0 +1,72 @@
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { CandorError, describeError, type ErrorInfo } from '#shared/errors.ts';
+import { migrations } from './migrations.ts';
+
+export type StoreDatabase = Database.Database;
+
+function migrate(db: StoreDatabase, path: string): void {
+  const format = () => Number(db.pragma('user_version', { simple: true }));
+  if (format() > migrations.length) {
+    throw new CandorError('configuration', `${path} was written by a newer version of Candor.`, {
+      hint: 'Upgrade Candor, or set CANDOR_HOME to another folder.',
+    });
+  }
+  db.pragma('journal_mode = WAL');
+  db.pragma('synchronous = NORMAL');
+  if (format() === migrations.length) return;
+  // The format is read again under the write lock, because another process may be starting too.
+  db.transaction(() => {
+    for (const script of migrations.slice(format())) db.exec(script);
+    db.pragma(`user_version = ${migrations.length}`);
+  }).immediate();
+}
+
+/** Reads what every start needs. The large tables are left out, so that starting stays quick. */
+function verify(db: StoreDatabase): void {
+  for (const table of ['connections', 'secrets', 'settings', 'tabs']) db.prepare(`SELECT * FROM ${table}`).all();
+  for (const table of ['audit_calls', 'history']) db.prepare(`SELECT max(id) FROM ${table}`).get();
+}
+
+function open(path: string): StoreDatabase {
+  // SQLite gives its side files the permissions of the main one. An existing file is left unopened here, because
+  // closing any handle on it would drop this process's locks.
+  if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+  const db = new Database(path, { timeout: 10_000 });
+  try {
+    migrate(db, path);
+    verify(db);
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+function setAside(path: string): ErrorInfo {
+  const aside = `${path}.damaged-${new Date().toISOString().replaceAll(':', '-')}`;
+  for (const suffix of ['-wal', '-shm', '']) if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
+  return {
+    code: 'configuration',
+    message: "Candor's own store was damaged, so it started with an empty one.",
+    hint: `The damaged file is kept as ${aside}. Your databases were not touched.`,
+  };
+}
+
+export function openDatabase(home: string): { db: StoreDatabase; problem?: ErrorInfo } {
+  const path = join(home, 'candor.db');
+  try {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    return { db: open(path) };
+  } catch (error) {
+    if (error instanceof CandorError) throw error;
+    if (!(error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code))) {
+      throw new CandorError('configuration', `${path} cannot be opened: ${describeError(error).message}`, {
+        hint: 'Check the folder and the free disk space, or set CANDOR_HOME to another folder.',
+      });
+    }
+    const problem = setAside(path);
+    return { db: open(path), problem };
+  }
+}

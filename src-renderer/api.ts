@@ -21,7 +21,7 @@ function electronLink() {
 }
 
 function webLink() {
-  return new SocketLink({ websocket: new WebSocket(`ws://${location.host}/rpc${location.search}`) });
+  return new SocketLink({ websocket: new WebSocket(new URL('rpc', location.href)) });
 }
 
 /** The main process. */

@@ -41,7 +41,7 @@ export interface Call<Input> {
   /** The person has answered the confirmation gate for this call. */
   confirmed?: boolean;
   /** For the audit row. `tool` replaces the operation's id; `statement` is the text as the caller sent it. */
-  audit?: { tool?: string; reason?: string; requestId?: string; statement?: string };
+  audit?: { tool?: string; database?: string; reason?: string; requestId?: string; statement?: string };
 }
 
 export interface OperationContext {
@@ -61,9 +61,9 @@ export interface Operation<Input, Output> {
   profile: Profile;
   modes: readonly Mode[];
   /** The text for the audit row. */
-  statement?(input: Input): string;
+  statement?(input: NoInfer<Input>): string;
   /** Why the person must confirm first, if they must. */
-  confirm?(input: Input, engine: Engine): string | undefined;
+  confirm?(input: NoInfer<Input>, engine: Engine): string | undefined;
   /** An output with a `truncated` or `affected` member has it copied to the audit row. */
   run(context: OperationContext, input: Input): Promise<Output>;
 }

@@ -1,0 +1,51 @@
+import type { Engine } from './engine.ts';
+import { CandorError } from './errors.ts';
+import { limits } from './limits.ts';
+import { changesCollections, classifyEnvelope } from './mongo/effect.ts';
+import { splitEnvelopes } from './mongo/split.ts';
+import { changesSchema, classifySql } from './sql/guard.ts';
+import { maskSecrets } from './sql/mask.ts';
+import { splitSql } from './sql/split.ts';
+import type { Classification, StatementSpan } from './verdict.ts';
+
+export function splitStatements(text: string, engine: Engine): StatementSpan[] {
+  return engine === 'mongodb' ? splitEnvelopes(text) : splitSql(text, engine);
+}
+
+export function classify(statement: string, engine: Engine): Classification {
+  return engine === 'mongodb' ? classifyEnvelope(statement) : classifySql(statement, engine);
+}
+
+export function changesInventory(statement: string, engine: Engine): boolean {
+  return engine === 'mongodb' ? changesCollections(statement) : changesSchema(statement, engine);
+}
+
+/** Text as it may be stored. PostgreSQL's rules stand in where there is no dialect. */
+export function withoutSecrets(text: string, engine?: Engine): string {
+  return maskSecrets(text, engine === undefined || engine === 'mongodb' ? 'postgres' : engine);
+}
+
+export function checkSize(what: 'script' | 'statement', text: string): void {
+  const limit = what === 'script' ? limits.scriptCharacters : limits.statementCharacters;
+  if (text.length <= limit) return;
+  throw new CandorError('limit_exceeded', `The ${what} is longer than ${limit.toLocaleString('en')} characters.`, {
+    hint: 'Split it, or load the data with an import.',
+  });
+}
+
+/** The statements of a script. Nothing of it runs unless all of it is within the limits. */
+export function readScript(text: string, engine: Engine): StatementSpan[] {
+  checkSize('script', text);
+  const statements = splitStatements(text, engine);
+  if (statements.length === 0) throw new CandorError('invalid_argument', 'There is no statement to run.');
+  for (const statement of statements) checkSize('statement', statement.text);
+  return statements;
+}
+
+/** The statements that the confirmation gate asks about. */
+export function gatedStatements(statements: StatementSpan[], engine: Engine): { text: string; reason: string }[] {
+  return statements.flatMap(({ text }) => {
+    const reason = classify(text, engine).confirm;
+    return reason ? [{ text, reason }] : [];
+  });
+}

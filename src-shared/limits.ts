@@ -8,6 +8,8 @@ export const limits = {
   /** Levels of parentheses in SQL, or of objects and arrays in JSON. */
   nesting: 200,
   cellBytes: 256 * MiB,
+  copiedCells: 2_000_000,
+  copiedCharacters: 64 * MiB,
 };
 
 /** How far a result is read before the person asks for more. */

@@ -2,8 +2,8 @@ import type { ErrorInfo } from './errors.ts';
 import type { Cell, Column, Completion, TransactionState } from './result.ts';
 import type { Span } from './verdict.ts';
 
-/** A cell as the grid gets it: whole, or its beginning and its full size. */
-export type GridCell = Cell | { preview: string; bytes: number };
+/** A cell as the grid gets it: whole, or its beginning and its full size. A long document also lists its fields. */
+export type GridCell = Cell | { preview: string; bytes: number; fields?: [name: string, value: GridCell][] };
 
 export interface ResultHandle {
   id: string;

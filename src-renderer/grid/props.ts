@@ -1,3 +1,4 @@
+import type { LucideIcon } from 'lucide-react';
 import type { Cell } from '#shared/result.ts';
 import type { RowSource } from './row-source.ts';
 import type { CellPosition, CellRange } from './selection.ts';
@@ -5,7 +6,8 @@ import type { CellPosition, CellRange } from './selection.ts';
 /** An item of a context menu. */
 export interface GridAction {
   label: string;
-  run(): void;
+  icon?: LucideIcon;
+  run(): unknown;
 }
 
 export interface CellDecoration {
@@ -46,6 +48,8 @@ export interface GridProps {
   cellActions?(position: CellPosition, selected: CellRange): GridAction[];
   /** Added to a header's menu. */
   columnActions?(column: number): GridAction[];
+  /** Columns whose header says that a filter is on. */
+  filtered?: number[];
   onSelect?(selected: CellRange): void;
   /** The person has scrolled to the last row. */
   onReachEnd?(): void;

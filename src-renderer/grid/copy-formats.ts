@@ -1,0 +1,92 @@
+import { isJson, unquote } from '#shared/json-text.ts';
+import type { Cell, Column, Row } from '#shared/result.ts';
+import { runsAsFormula } from '#shared/spreadsheet.ts';
+import { bsonText, hasChildren } from './bson-text.ts';
+
+export type CopyFormat = 'tsv' | 'tsv-header' | 'markdown' | 'json';
+
+/** Text is `head`, then each row's `line` with `between` them, then `tail`. */
+export interface CopyWriter {
+  head: string;
+  line(row: Row): string;
+  between: string;
+  tail: string;
+  /** Cells so far that a spreadsheet would have run. */
+  escaped: number;
+}
+
+/** A value as a person would type it. A nested one stays Extended JSON. */
+export function plainText(cell: Cell, { kind }: Pick<Column, 'kind'>): Cell {
+  if (cell === null || kind !== 'document') return cell;
+  if (cell.startsWith('"')) return unquote(cell);
+  const { text, type } = bsonText(cell);
+  return type === 'null' ? null : hasChildren(type) ? cell : text;
+}
+
+const plainRow = (row: Row, columns: Column[]) => columns.map((column, i) => plainText(row[i] ?? null, column));
+
+function tsv(columns: Column[], withHeader: boolean): CopyWriter {
+  const field = (cell: Cell) => {
+    if (cell === null) return '';
+    const escape = runsAsFormula(cell);
+    if (escape) writer.escaped++;
+    const text = escape ? `'${cell}` : cell;
+    return text === '' || /[\t\r\n"]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  };
+  const line = (row: Row) => plainRow(row, columns).map(field).join('\t');
+  const writer: CopyWriter = { head: '', line, between: '\n', tail: '', escaped: 0 };
+  if (withHeader) writer.head = `${columns.map(({ name }) => field(name)).join('\t')}\n`;
+  return writer;
+}
+
+function markdown(columns: Column[]): CopyWriter {
+  const field = (cell: Cell) =>
+    cell === null
+      ? '*NULL*'
+      : cell.replace(/[\\|`*<[&~$]|(?<![^\W_])_|_(?![^\W_])/g, '\\$&').replace(/\r\n?|\n/g, '<br>');
+  const line = (fields: string[]) => `| ${fields.join(' | ')} |`;
+  const rule = line(columns.map(({ kind }) => (kind === 'number' ? '---:' : '---')));
+  return {
+    head: `${line(columns.map(({ name }) => field(name)))}\n${rule}\n`,
+    line: (row) => line(plainRow(row, columns).map(field)),
+    between: '\n',
+    tail: '\n',
+    escaped: 0,
+  };
+}
+
+function jsonValue(cell: Cell, { kind }: Column): string {
+  if (cell === null) return 'null';
+  if (kind === 'document' || (kind === 'json' && isJson(cell))) return cell;
+  if (kind === 'number' && /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i.test(cell)) return cell;
+  if (kind === 'boolean' && /^(t|true|f|false)$/.test(cell)) return String(cell.startsWith('t'));
+  return JSON.stringify(cell);
+}
+
+/** A repeated name gains a number, since a reader of JSON would keep only one of them. */
+function distinctNames(columns: Column[]): string[] {
+  const taken = new Set(columns.map(({ name }) => name));
+  const seen = new Set<string>();
+  return columns.map(({ name }) => {
+    let free = name;
+    if (seen.has(name)) for (let n = 2; taken.has(free); n++) free = `${name}_${n}`;
+    seen.add(name);
+    taken.add(free);
+    return free;
+  });
+}
+
+function json(columns: Column[]): CopyWriter {
+  const keys = distinctNames(columns).map((name) => JSON.stringify(name));
+  const members = (row: Row) =>
+    columns.flatMap((column, i) => {
+      const cell = row[i] ?? null;
+      return cell === null && column.kind === 'document' ? [] : `${keys[i]}: ${jsonValue(cell, column)}`;
+    });
+  return { head: '[\n', line: (row) => `  {${members(row).join(', ')}}`, between: ',\n', tail: '\n]\n', escaped: 0 };
+}
+
+export function copyWriter(format: CopyFormat, columns: Column[]): CopyWriter {
+  if (format === 'json') return json(columns);
+  return format === 'markdown' ? markdown(columns) : tsv(columns, format === 'tsv-header');
+}

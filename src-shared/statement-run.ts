@@ -35,5 +35,6 @@ export type RunEvent =
       total: number;
       statements: StatementRun[];
       firstRows?: { resultId: string; rows: GridCell[][] };
+      transaction: TransactionState;
     }
   | { type: 'finished'; transaction: TransactionState; schemaChanged: boolean };

@@ -22,6 +22,7 @@ const intentColumns = [
   'ip',
 ];
 const endingColumns = ['outcome', 'elapsed_ms', 'row_count', 'truncated', 'error_message'];
+const columns = ['id', ...intentColumns, ...endingColumns].join();
 
 type StoredRow = Omit<AuditRow, 'groups' | 'truncated'> & { groups: string; truncated: number | null };
 
@@ -32,9 +33,17 @@ export interface AuditSearch extends AuditFilter {
   since?: string;
 }
 
-function conditionsOf(search: AuditSearch): string[] {
+function fromStored(row: StoredRow): AuditRow {
+  return {
+    ...row,
+    groups: JSON.parse(row.groups) as string[],
+    truncated: row.truncated === null ? null : row.truncated === 1,
+  };
+}
+
+function filterOf(search: Omit<AuditSearch, 'limit'>) {
   const textColumns = ['sql', 'error_message', 'reason', 'tool'];
-  return [
+  const conditions = [
     search.text && `(${textColumns.map((column) => `${column} LIKE @text ESCAPE '\\'`).join(' OR ')})`,
     search.mode && 'mode = @mode',
     search.outcome && (search.outcome === 'problems' ? "outcome NOT IN ('success', 'running')" : 'outcome = @outcome'),
@@ -44,6 +53,7 @@ function conditionsOf(search: AuditSearch): string[] {
     search.since && 'occurred_at >= @since',
     !search.typing && `tool <> '${typingCheckTool}'`,
   ].filter((condition): condition is string => Boolean(condition));
+  return { conditions, values: { ...search, typing: null, text: containing(search.text ?? '') } };
 }
 
 export class EmbeddedAuditTrail implements AuditTrail {
@@ -71,20 +81,31 @@ export class EmbeddedAuditTrail implements AuditTrail {
     this.#update.run({ ...ending, truncated: ending.truncated === null ? null : Number(ending.truncated), id });
   }
 
+  /** Newest first. */
   async search(search: AuditSearch): Promise<AuditRow[]> {
     this.#markAbandoned((processId) => !isRunning(processId));
     const rows = await searchNewestFirst<StoredRow>(this.#db, {
       ...search,
       table: 'audit_calls',
-      columns: ['id', ...intentColumns, ...endingColumns].join(),
-      conditions: conditionsOf(search),
-      values: { ...search, typing: null, text: containing(search.text ?? '') },
+      columns,
+      ...filterOf(search),
     });
-    return rows.map((row) => ({
-      ...row,
-      groups: JSON.parse(row.groups) as string[],
-      truncated: row.truncated === null ? null : row.truncated === 1,
-    }));
+    return rows.map(fromStored);
+  }
+
+  /** Every row that matches, or the last of them, a page at a time. */
+  *oldestFirst(search: Omit<AuditSearch, 'limit'>, last?: number): Generator<AuditRow> {
+    const { conditions, values } = filterOf(search);
+    const select = (where: string, order: string) =>
+      this.#db.prepare<unknown[], StoredRow>(
+        `SELECT ${columns} FROM audit_calls WHERE ${[where, ...conditions].join(' AND ')} ORDER BY id ${order}`,
+      );
+    const page = select('id > @after', 'LIMIT 1000');
+    let after =
+      last === undefined ? 0 : (select('true', 'DESC LIMIT 1 OFFSET @last').get({ ...values, last })?.id ?? 0);
+    for (let rows; (rows = page.all({ ...values, after })).length > 0; after = rows.at(-1)?.id ?? Infinity) {
+      yield* rows.map(fromStored);
+    }
   }
 
   #markAbandoned(hasEnded: (processId: number) => boolean): void {

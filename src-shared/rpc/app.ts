@@ -24,6 +24,8 @@ export interface Startup {
   preferences: Record<string, unknown>;
   /** The connection named on the command line, or the sample on a first start, with a query to offer. */
   open?: { connectionId: string; firstQuery?: string };
+  /** A `.sql` file named on the command line. */
+  script?: string;
   /** What went wrong while starting: a target that did not open, a store that was set aside. */
   problems: ErrorInfo[];
 }

@@ -1,0 +1,51 @@
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { CandorError, describeError } from '#shared/errors.ts';
+
+export interface Extent {
+  position: number;
+  length: number;
+}
+
+/** A file that loses its name as soon as it is open, so that not even a kill leaves rows behind. */
+export class SpillFile {
+  readonly #folder: string;
+  #file?: number;
+  #size = 0;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  append(bytes: Uint8Array): Extent {
+    try {
+      appendFileSync(this.#open(), bytes);
+    } catch (error) {
+      throw new CandorError('limit_exceeded', `More rows cannot be kept on disk: ${describeError(error).message}`, {
+        hint: `Free some space for ${this.#folder}, or ask for fewer rows.`,
+      });
+    }
+    this.#size += bytes.length;
+    return { position: this.#size - bytes.length, length: bytes.length };
+  }
+
+  read({ position, length }: Extent): Uint8Array {
+    const bytes = Buffer.allocUnsafe(length);
+    readSync(this.#open(), bytes, 0, length, position);
+    return bytes;
+  }
+
+  close(): void {
+    if (this.#file !== undefined) closeSync(this.#file);
+    this.#file = undefined;
+  }
+
+  #open(): number {
+    if (this.#file !== undefined) return this.#file;
+    const path = join(this.#folder, `rows-${randomUUID()}`);
+    this.#file = openSync(path, 'ax+', 0o600);
+    unlinkSync(path);
+    return this.#file;
+  }
+}

@@ -1,0 +1,17 @@
+import { app } from './app.ts';
+import { connections } from './connections.ts';
+import { editor } from './editor.ts';
+import { insight } from './insight.ts';
+import { results } from './results.ts';
+import { library, tabs } from './tabs.ts';
+
+/** Every start loads these files, so a handler imports anything heavy when it is called. */
+export const router = {
+  app,
+  connections,
+  editor,
+  insight,
+  library,
+  results,
+  tabs,
+};

@@ -1,0 +1,182 @@
+import { describeError } from '#shared/errors.ts';
+import type { Cell } from '#shared/result.ts';
+import type { RunEvent, StatementRun } from '#shared/statement-run.ts';
+import { changesInventory, classify } from '#shared/statements.ts';
+import type { StatementSpan } from '#shared/verdict.ts';
+import { ReadAhead } from '../calls/artifacts/read-ahead.ts';
+import { ResultArtifact } from '../calls/artifacts/result-artifact.ts';
+import type { Target } from '../calls/operation.ts';
+import { statementOperation } from '../calls/operations/statements.ts';
+import type { Core } from '../core.ts';
+import type { RowSink } from '../providers/provider.ts';
+import { Progress } from './progress.ts';
+
+export interface Script {
+  tabId: string;
+  target: Target;
+  statements: StatementSpan[];
+  parameters?: Record<string, Cell>;
+  confirmed: boolean;
+}
+
+/** Of a longer script's results, the last ones are kept. */
+const resultsKept = 50;
+const firstCells = 2000;
+/** How long a paused statement has to stop by itself, which keeps a SQLite session that a cancel would end. */
+const releaseMs = 250;
+
+/** A tab's statements, run in order up to the first error, and their results. */
+export class ScriptRun implements AsyncDisposable {
+  readonly script: Script;
+  readonly statements: StatementRun[] = [];
+  readonly results = new Map<string, ResultArtifact>();
+  /** Never rejects. */
+  readonly ended: Promise<void>;
+  readonly #core: Core;
+  readonly #controller = new AbortController();
+  readonly #progress = new Progress();
+  readonly #unreported = new Set<StatementRun>();
+  #readAhead?: ReadAhead;
+  #newResult?: ResultArtifact;
+  #finished = false;
+
+  constructor(core: Core, script: Script) {
+    this.#core = core;
+    this.script = script;
+    this.ended = this.#runAll();
+  }
+
+  /** The engine is at work, as opposed to finished or paused. */
+  get busy(): boolean {
+    return !this.#finished && !this.#readAhead?.paused && !this.#readAhead?.released;
+  }
+
+  async *events(): AsyncGenerator<RunEvent> {
+    const { tabId, target, statements } = this.script;
+    const transaction = () => this.#core.pool.transaction(tabId);
+    for (let last = false; !last;) {
+      await this.#progress.next();
+      last = this.#finished;
+      const changed = structuredClone([...this.#unreported]);
+      this.#unreported.clear();
+      const firstRows = this.#takeFirstRows();
+      yield { type: 'progress', total: statements.length, statements: changed, firstRows, transaction: transaction() };
+    }
+    const ran = statements.slice(0, this.statements.length);
+    const schemaChanged = ran.some(({ text }) => changesInventory(text, target.address.engine));
+    yield { type: 'finished', transaction: transaction(), schemaChanged };
+  }
+
+  resume(all: boolean): void {
+    const current = this.statements.at(-1);
+    if (current?.state === 'paused') this.#update(current, { state: 'running' });
+    this.#readAhead?.resume(all);
+  }
+
+  cancel(): void {
+    if (!this.#readAhead?.paused) return this.#controller.abort();
+    this.#readAhead.release();
+    const timer = setTimeout(() => this.#controller.abort(), releaseMs);
+    void this.ended.then(() => clearTimeout(timer));
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    if (!this.#finished) this.cancel();
+    await this.ended;
+    for (const id of this.results.keys()) this.#forget(id);
+  }
+
+  async #runAll(): Promise<void> {
+    for (const [index, { text, start, end }] of this.script.statements.entries()) {
+      const statement: StatementRun = { index, start, end, state: 'running', elapsedMs: 0 };
+      this.statements.push(statement);
+      await this.#run(statement, text);
+      if (statement.state !== 'done') break;
+    }
+    this.#finished = true;
+    this.#progress.now();
+  }
+
+  async #run(statement: StatementRun, text: string): Promise<void> {
+    const { tabId, target, parameters, confirmed } = this.script;
+    const began = performance.now();
+    const update = (change: Partial<StatementRun>) =>
+      this.#update(statement, { elapsedMs: performance.now() - began, ...change });
+    update({});
+    try {
+      const completion = await this.#core.door(statementOperation(target), {
+        caller: this.#core.person,
+        target,
+        input: { statement: text, parameters },
+        signal: this.#controller.signal,
+        sessionId: tabId,
+        confirmed,
+        artifact: this.#sink(update, this.#mayPause(statement, text)),
+      });
+      update({ state: 'done', completion });
+    } catch (thrown) {
+      const error = describeError(thrown);
+      const lost = error.sessionLost ? error : undefined;
+      if (this.#readAhead?.released) this.#update(statement, { state: 'released', error: lost });
+      else update({ state: error.code === 'cancelled' ? 'cancelled' : 'failed', error });
+    } finally {
+      this.#readAhead?.resume(true);
+    }
+  }
+
+  /** Giving up on a paused statement must not undo a write, fail a transaction or skip later statements. */
+  #mayPause({ index }: StatementRun, text: string): boolean {
+    const { tabId, target, statements } = this.script;
+    const isLast = index === statements.length - 1;
+    return (
+      isLast &&
+      this.#core.pool.transaction(tabId) === 'idle' &&
+      classify(text, target.address.engine).effect === 'reads'
+    );
+  }
+
+  #sink(update: (change: Partial<StatementRun>) => void, mayPause: boolean): RowSink {
+    const artifact = new ResultArtifact(this.#core.home);
+    if (mayPause) this.#readAhead = new ReadAhead(artifact, () => this.cancel());
+    return {
+      columns: (columns) => {
+        artifact.columns(columns);
+        this.#keep(artifact);
+        update({ result: artifact.handle });
+      },
+      rows: (batch) => {
+        const isFirst = artifact.handle.rowCount === 0;
+        artifact.rows(batch);
+        if (isFirst) this.#newResult = artifact;
+        const pause = this.#readAhead?.hold();
+        update({ state: pause ? 'paused' : 'running' });
+        if (pause || (isFirst && this.statements.length === this.script.statements.length)) this.#progress.now();
+        return pause;
+      },
+    };
+  }
+
+  #update(statement: StatementRun, change: Partial<StatementRun>): void {
+    this.#unreported.add(Object.assign(statement, change));
+    this.#progress.soon();
+  }
+
+  #keep(artifact: ResultArtifact): void {
+    this.results.set(artifact.handle.id, artifact);
+    const [oldest] = this.results.keys();
+    if (oldest && this.results.size > resultsKept) this.#forget(oldest);
+  }
+
+  #forget(id: string): void {
+    this.results.get(id)?.[Symbol.dispose]();
+    this.results.delete(id);
+  }
+
+  #takeFirstRows() {
+    const artifact = this.#newResult;
+    this.#newResult = undefined;
+    if (!artifact) return undefined;
+    const { id, columns } = artifact.handle;
+    return { resultId: id, rows: artifact.window(0, Math.min(100, Math.ceil(firstCells / columns.length))) };
+  }
+}

@@ -1,0 +1,57 @@
+import { CandorError } from '#shared/errors.ts';
+import type { ResultArtifact } from '../calls/artifacts/result-artifact.ts';
+import type { Core } from '../core.ts';
+import { type Script, ScriptRun } from './script-run.ts';
+
+/** The latest run of each tab. */
+export class TabRuns implements AsyncDisposable {
+  readonly #core: Core;
+  readonly #runs = new Map<string, ScriptRun>();
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  /** Replaces the tab's results. A paused statement gives way, and one at work does not. */
+  async start(script: Script): Promise<ScriptRun> {
+    for (let previous; (previous = this.#runs.get(script.tabId));) {
+      if (previous.busy) {
+        throw new CandorError('conflict', 'A statement is still running in this tab.', {
+          hint: 'Cancel it, or open another tab.',
+        });
+      }
+      await this.#drop(previous);
+    }
+    const run = new ScriptRun(this.#core, script);
+    this.#runs.set(script.tabId, run);
+    return run;
+  }
+
+  of(tabId: string): ScriptRun | undefined {
+    return this.#runs.get(tabId);
+  }
+
+  find(resultId: string): { run: ScriptRun; artifact: ResultArtifact } {
+    for (const run of this.#runs.values()) {
+      const artifact = run.results.get(resultId);
+      if (artifact) return { run, artifact };
+    }
+    throw new CandorError('invalid_argument', 'This result is no longer kept.', { hint: 'Run its statement again.' });
+  }
+
+  /** Drops the tab's results and ends its session. */
+  async close(tabId: string): Promise<void> {
+    const run = this.#runs.get(tabId);
+    if (run) await this.#drop(run);
+    await this.#core.pool.closeSession(tabId);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all([...this.#runs.keys()].map((tabId) => this.close(tabId)));
+  }
+
+  async #drop(run: ScriptRun): Promise<void> {
+    await run[Symbol.asyncDispose]();
+    if (this.#runs.get(run.script.tabId) === run) this.#runs.delete(run.script.tabId);
+  }
+}

@@ -1,0 +1,10 @@
+import type { Command } from './command.ts';
+
+/** Each command is loaded when it is named. */
+export const commands: Record<string, { summary: string; load: () => Promise<{ command: Command }> }> = {
+  web: { summary: 'Serve the studio to a browser on this machine', load: () => import('./web.ts') },
+  query: { summary: 'Run a statement or a script, in one session', load: () => import('./query.ts') },
+  schema: { summary: 'List tables and columns', load: () => import('./schema.ts') },
+  check: { summary: 'Check a statement without running it', load: () => import('./check.ts') },
+  audit: { summary: 'List the calls that were made, oldest first', load: () => import('./audit.ts') },
+};

@@ -1,0 +1,77 @@
+import { CellReader, encodeRows, type RowBatch } from '../../providers/row-batch.ts';
+import type { Format } from './format.ts';
+
+const [quote, comma, newline, apostrophe, space] = [0x22, 0x2c, 0x0a, 0x27, 0x20];
+const byteSet = (characters: string) =>
+  Uint8Array.from({ length: 256 }, (_, byte) => +characters.includes(String.fromCharCode(byte)));
+const needsQuotes = byteSet('",\r\n');
+const opensFormula = byteSet('=+-@\t\r');
+const plainNumber = /^ *[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+function runsAsFormula({ buffer, start, end }: CellReader): boolean {
+  let first = start;
+  while (first < end && buffer[first] === space) first++;
+  return first < end && opensFormula[buffer[first]!] === 1 && !plainNumber.test(buffer.toString('latin1', start, end));
+}
+
+/** Copies a cell as it is, or gives -1 at the first byte that needs quotes. */
+function copyBare({ buffer, start, end }: CellReader, output: Buffer, at: number): number {
+  for (let i = start; i < end; i++) {
+    const byte = buffer[i]!;
+    if (needsQuotes[byte]) return -1;
+    output[at++] = byte;
+  }
+  return at;
+}
+
+function copyQuoted({ buffer, start, end }: CellReader, output: Buffer, at: number, escape: boolean): number {
+  output[at++] = quote;
+  if (escape) output[at++] = apostrophe;
+  for (let i = start; i < end; i++) {
+    if (buffer[i] === quote) output[at++] = quote;
+    output[at++] = buffer[i]!;
+  }
+  output[at++] = quote;
+  return at;
+}
+
+/** Alone on a line, this ends the data for PostgreSQL's COPY. */
+const isEndMarker = ({ buffer, start, end }: CellReader) =>
+  end - start === 2 && buffer.toString('latin1', start, end) === '\\.';
+
+function csvFormat(forSpreadsheets: boolean): Format {
+  return (columns) => {
+    let escaped = 0;
+    function rows(batch: RowBatch): Uint8Array {
+      const reader = new CellReader(batch);
+      const output = Buffer.allocUnsafe(batch.bytes.length * 2 + batch.rowCount);
+      let at = 0;
+      for (let row = 0; row < batch.rowCount; row++) {
+        for (let column = 0; column < batch.width; column++) {
+          if (column > 0) output[at++] = comma;
+          reader.next();
+          if (reader.isNull) continue;
+          const escape = forSpreadsheets && runsAsFormula(reader);
+          if (escape) escaped++;
+          const mustQuote = escape || reader.start === reader.end || (batch.width === 1 && isEndMarker(reader));
+          const bareEnd = mustQuote ? -1 : copyBare(reader, output, at);
+          at = bareEnd < 0 ? copyQuoted(reader, output, at, escape) : bareEnd;
+        }
+        output[at++] = newline;
+      }
+      return output.subarray(0, at);
+    }
+    const cells = () => (escaped === 1 ? '1 cell that' : `${escaped.toLocaleString('en')} cells that`);
+    return {
+      head: rows(encodeRows([columns.map(({ name }) => name)], columns.length)),
+      rows,
+      tail: () => '',
+      notes: () =>
+        escaped > 0 ? [`Escaped ${cells()} a spreadsheet would run as a formula, with a leading apostrophe.`] : [],
+    };
+  };
+}
+
+/** Both write NULL bare and empty text as `""`, and quote as PostgreSQL does. */
+export const csv = csvFormat(true);
+export const csvExact = csvFormat(false);

@@ -5,7 +5,7 @@ import { defineConfig, type UserConfig } from 'vite';
 const root = import.meta.dirname;
 
 /** Native and WebAssembly packages find their binaries beside their own files. Everything else is bundled. */
-const UNBUNDLED = ['electron', 'better-sqlite3', '@duckdb/node-api', 'libpg-query', 'ssh2'];
+const UNBUNDLED = ['electron', 'better-sqlite3', '@duckdb/node-api', '@duckdb/node-bindings', 'libpg-query', 'ssh2'];
 
 /** Optional add-ons that pg, ws and mongodb look for at run time and do without. */
 const OPTIONAL = [

@@ -1,0 +1,73 @@
+import { CandorError } from '#shared/errors.ts';
+import { type LaunchChild, WorkerProcess } from '../worker-process.ts';
+import type { DuckDbMethods } from './worker.ts';
+
+export type DuckDbWorker = WorkerProcess<DuckDbMethods>;
+
+export function startWorker(launch: LaunchChild): DuckDbWorker {
+  // Each running statement holds one of the child's libuv threads, and four would let slow tabs starve the sidebar.
+  process.env.UV_THREADPOOL_SIZE ??= '32';
+  return new WorkerProcess('duckdb', launch);
+}
+
+const hosts = new Map<string, HostProcess>();
+
+/** The process that has a file open. DuckDB admits only one, so connections to the same file share it. */
+export class HostProcess {
+  readonly #path: string;
+  readonly #worker: DuckDbWorker;
+  readonly #opened: Promise<void>;
+  #users = 0;
+  #released?: Promise<void>;
+
+  private constructor(path: string, launch: LaunchChild, previous?: Promise<void>) {
+    this.#path = path;
+    this.#worker = startWorker(launch);
+    this.#opened = this.#open(previous);
+    // A failure to open is reported by each call.
+    this.#opened.catch(() => {});
+  }
+
+  static acquire(path: string, launch: LaunchChild): HostProcess {
+    let host = hosts.get(path);
+    if (!host || host.ended) hosts.set(path, (host = new HostProcess(path, launch, host ? host.#released : undefined)));
+    host.#users++;
+    return host;
+  }
+
+  get ended(): boolean {
+    return this.#worker.ended || this.#released !== undefined;
+  }
+
+  readonly call: DuckDbWorker['call'] = async (method, input, options) => {
+    await this.#opened;
+    try {
+      return await this.#worker.call(method, input, options);
+    } catch (error) {
+      if (error instanceof CandorError && error.details.sessionLost) await this.#worker.kill(error);
+      throw error;
+    }
+  };
+
+  /** The last user's release checkpoints the file and frees its lock. */
+  async release(): Promise<void> {
+    if (--this.#users > 0) return;
+    this.#released = this.#worker
+      .call('close', {})
+      // The write-ahead log keeps whatever a failed checkpoint could not write.
+      .catch(() => {})
+      .then(() => this.#worker.kill());
+    await this.#released;
+    if (hosts.get(this.#path) === this) hosts.delete(this.#path);
+  }
+
+  async #open(previous?: Promise<void>): Promise<void> {
+    await previous;
+    try {
+      await this.#worker.call('open', { path: this.#path });
+    } catch (error) {
+      await this.#worker.kill();
+      throw error;
+    }
+  }
+}

@@ -8,6 +8,8 @@ export const limits = {
   /** Levels of parentheses in SQL, or of objects and arrays in JSON. */
   nesting: 200,
   cellBytes: 256 * MiB,
+  /** A question for the agent, with the statement that it is about. */
+  questionCharacters: 200_000,
   copiedCells: 2_000_000,
   copiedCharacters: 64 * MiB,
 };

@@ -2,6 +2,7 @@ import { EmbeddedAuditTrail } from './audit.ts';
 import { Connections } from './connections.ts';
 import { openDatabase } from './database.ts';
 import { Library } from './library.ts';
+import { Runs } from './runs.ts';
 import { type Keychain, SecretStore } from './secrets.ts';
 import { Settings } from './settings.ts';
 import { Tabs } from './tabs.ts';
@@ -20,6 +21,7 @@ export function openStore(home: string, keychain?: Keychain) {
     audit: new EmbeddedAuditTrail(db),
     connections: new Connections(db, secrets),
     library: new Library(db),
+    runs: new Runs(db),
     settings: new Settings(db),
     tabs: new Tabs(db),
   };

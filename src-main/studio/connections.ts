@@ -38,6 +38,7 @@ export const connections = {
   ),
   remove: rpc.connections.remove.handler(({ input: { connectionId }, context: { studio } }) => {
     studio.core.store.connections.remove(connectionId);
+    studio.core.store.runs.removeAllOf(connectionId);
     studio.inventories.delete(connectionId);
     return studio.core.pool.disconnect(connectionId);
   }),

@@ -1,3 +1,4 @@
+import { agent } from './agent.ts';
 import { app } from './app.ts';
 import { connections } from './connections.ts';
 import { editor } from './editor.ts';
@@ -7,6 +8,7 @@ import { library, tabs } from './tabs.ts';
 
 /** Every start loads these files, so a handler imports anything heavy when it is called. */
 export const router = {
+  agent,
   app,
   connections,
   editor,

@@ -47,7 +47,7 @@ export const agent = {
         connectionId: z.string(),
         mode: z.enum(['plan', 'auto']),
         question: z.string().trim().min(1),
-        /** Kept apart from the question, so that passwords and withheld values can be masked in it. */
+        /** Kept apart from the question, so that the values which an error quotes can be left out. */
         about: z.strictObject({ statement: z.string(), error: z.string().optional() }).optional(),
         /** Continues a conversation. */
         conversationId: z.string().optional(),

@@ -6,5 +6,7 @@ export const commands: Record<string, { summary: string; load: () => Promise<{ c
   query: { summary: 'Run a statement or a script, in one session', load: () => import('./query.ts') },
   schema: { summary: 'List tables and columns', load: () => import('./schema.ts') },
   check: { summary: 'Check a statement without running it', load: () => import('./check.ts') },
+  plan: { summary: 'Have a model draft one statement, and check it', load: () => import('./plan.ts') },
+  auto: { summary: 'Have a model answer from reads, whose rows it is sent', load: () => import('./auto.ts') },
   audit: { summary: 'List the calls that were made, oldest first', load: () => import('./audit.ts') },
 };

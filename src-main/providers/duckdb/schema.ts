@@ -33,7 +33,7 @@ const inventoryQuery = `
     LEFT JOIN indexes USING (table_oid)`;
 
 type Text = string | null;
-type ColumnRow = [name: string, type: string, notNull: Text, default: Text, generated: Text, comment: Text];
+type ColumnRow = [name: string, type: string, notNull: Text, fallback: Text, generated: Text, comment: Text];
 
 interface TableRow {
   schema: Text;

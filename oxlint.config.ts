@@ -24,10 +24,16 @@ const main = {
 };
 const renderer = { regex: '^#renderer/|/src-renderer/', message: 'What both sides need belongs in src-shared.' };
 
+/** The format of rows, which reaches no database. */
+const ROWS = ['row-batch', 'sinks'];
+
 function otherLayers(layer: string, allowed: string[]) {
   const forbidden = FOLDERS.filter((folder) => ![layer, ...allowed, ...LEAVES].includes(folder));
   return {
-    regex: `^(#main/|(\\.\\./)+(src-main/)?)(${forbidden.join('|')})/`,
+    group: [
+      ...forbidden.flatMap((folder) => ['#main', '**/..', '**/src-main'].map((from) => `${from}/${folder}/**`)),
+      ...ROWS.map((file) => `!**/providers/${file}.ts`),
+    ],
     allowTypeImports: true,
     message: `src-main/${layer} may import only ${['shared', ...allowed, ...LEAVES].join(', ')}.`,
   };

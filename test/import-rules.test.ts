@@ -32,6 +32,7 @@ const ALLOWED = [
   ['src-renderer/rail', importOf('#shared/verdict.ts')],
   ['src-main/providers/sqlite', importOf('../../util/files.ts')],
   ['src-main/calls', importOf('../providers/index.ts')],
+  ['src-main/transfer', importOf('../providers/row-batch.ts')],
   ['src-main/agent', importOf('../checks/index.ts')],
   ['src-main/gateway', "export type { Thing } from '../providers/index.ts';"],
   ['src-main/studio', importOf('../agent/plan.ts')],

@@ -41,7 +41,7 @@ export const app = {
     const { store } = studio.core;
     // A window that starts again knows of no result or transaction, so none may stay open behind it.
     await studio.runs[Symbol.asyncDispose]();
-    setTimeout(() => prune(store).catch(console.error), pruneAfterMs).unref();
+    setTimeout(() => void prune(store).catch(console.error), pruneAfterMs).unref();
     return {
       ...(await openAtStart(studio)),
       host: studio.host.kind,

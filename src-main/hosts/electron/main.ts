@@ -15,7 +15,7 @@ function namedTarget(): string | undefined {
 
 async function start(): Promise<void> {
   let target = namedTarget();
-  let open = (named: string) => void (target = named);
+  let open: (named: string) => void = (named) => (target = named);
   app.on('open-file', (event, path) => {
     event.preventDefault();
     open(path);
@@ -32,7 +32,7 @@ async function start(): Promise<void> {
   );
   const { studio } = await opening;
 
-  open = (named) => void studio.events.publish('app', { type: 'open', target: named });
+  open = (named) => studio.events.publish('app', { type: 'open', target: named });
   app.on('second-instance', (_event, _argv, _folder, data) => {
     const { target: named } = data as { target?: string };
     if (named) open(named);

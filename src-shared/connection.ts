@@ -10,7 +10,7 @@ const ssh = z.strictObject({
   user: z.string().optional(),
   auth: z.enum(['agent', 'key', 'password']),
   keyFile: z.string().optional(),
-  /** A SHA256 fingerprint that the person accepted, for a host that `known_hosts` does not list. */
+  /** Keys that the person accepted for hosts that `known_hosts` does not list: `host SHA256:…`, joined by commas. */
   hostKey: z.string().optional(),
 });
 

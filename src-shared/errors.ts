@@ -32,6 +32,10 @@ export interface ErrorDetails {
   engineCode?: string;
   /** The session ended with this error, and its transaction, temporary tables and settings went with it. */
   sessionLost?: boolean;
+  /** With `password_required`: the secret that is missing, if it is not the database's password. */
+  secret?: 'sshSecret' | 'keyPassphrase';
+  /** An SSH host is not known yet. To trust it, save `accepted` as the address's `ssh.hostKey`. */
+  unknownHost?: { host: string; fingerprint: string; accepted: string };
 }
 
 /** An error as it crosses a process boundary. */

@@ -3,6 +3,7 @@ import { CandorError } from '#shared/errors.ts';
 import type { QueryPlan } from '#shared/query-plan.ts';
 import type { Completion } from '#shared/result.ts';
 import { classifySql } from '#shared/sql/guard.ts';
+import { checkNesting } from '#shared/sql/split.ts';
 import type { CompileCheck } from '#shared/verdict.ts';
 import { BaseDatabaseProvider, type ReadOptions, type RowSink } from './provider.ts';
 
@@ -29,6 +30,7 @@ export abstract class SqlBaseProvider extends BaseDatabaseProvider {
   }
 
   #guard(statement: string): void {
+    checkNesting(statement, this.dialect);
     const { violation } = classifySql(statement, this.dialect);
     if (violation) throw new CandorError('forbidden_sql', violation, { hint: 'Only one plain read can run here.' });
   }

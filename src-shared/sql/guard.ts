@@ -2,9 +2,8 @@ import type { SqlDialect } from '../engine.ts';
 import type { Classification, Effect } from '../verdict.ts';
 import { Outline } from './outline.ts';
 import { pragmaOnlyReads } from './pragmas.ts';
-import { Scanner } from './scanner.ts';
 import { splitSql } from './split.ts';
-import { currentToken, foldCase, isName, unquote, wordSet } from './tokens.ts';
+import { foldCase, isName, leadingWord, unquote, wordSet } from './tokens.ts';
 
 const readingCommands = {
   sqlite: wordSet('SELECT VALUES'),
@@ -198,9 +197,7 @@ export function classifySql(text: string, dialect: SqlDialect): Classification {
 
 /** Whether the sidebar and completions may be stale after this statement. */
 export function changesSchema(statement: string, dialect: SqlDialect): boolean {
-  const scanner = new Scanner(statement, dialect);
-  while (scanner.next() && scanner.kind === 'comment');
-  const { key } = currentToken(scanner);
+  const key = leadingWord(statement, dialect);
   if (schemaCommands.has(key)) return true;
   if (dialect !== 'postgres' || key === 'INSERT' || !/\binto\b/i.test(statement)) return false;
   return sideEffects(new Outline(statement, dialect)).some(({ violation }) => violation === selectInto);

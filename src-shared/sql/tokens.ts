@@ -23,6 +23,13 @@ export function tokenize(text: string, dialect: SqlDialect, { comments = false }
   return tokens;
 }
 
+/** The key of a statement's first token, without reading the rest. */
+export function leadingWord(statement: string, dialect: SqlDialect): string {
+  const scanner = new Scanner(statement, dialect);
+  while (scanner.next()) if (scanner.kind !== 'comment') return currentToken(scanner).key;
+  return '';
+}
+
 export const isName = (token: Token | undefined): token is Token => token?.kind === 'word' || token?.kind === 'quoted';
 
 /** A name or plain string without its quotes. */

@@ -1,0 +1,40 @@
+import type { PlanNode, QueryPlan } from '#shared/query-plan.ts';
+import { Outline } from '#shared/sql/outline.ts';
+import { type ReadInput, underProfile } from './read-only.ts';
+import { prepare } from './rows.ts';
+
+const access = /^(SCAN|SEARCH) (?!CONSTANT ROW)(.+?)(?: (USING|VIRTUAL TABLE) (.+?))?(?: \((.+)\))?( LEFT-JOIN)?$/s;
+
+function nodeOf(detail: string): PlanNode {
+  const [, title, subject, how, index, condition, leftJoin] = access.exec(detail) ?? [];
+  if (!title) return { title: detail, details: [], children: [] };
+  const details: PlanNode['details'] = [];
+  if (index) details.push([how === 'USING' ? 'Using' : 'Virtual table', index]);
+  if (condition) details.push(['Condition', condition]);
+  if (leftJoin) details.push(['Join', 'Left']);
+  return { title, subject, details, children: [] };
+}
+
+/** SQLite gives no estimates and cannot time a step, so `analyze` measures the statement as a whole. */
+export function plan(input: ReadInput & { analyze: boolean }): Promise<QueryPlan> {
+  const outline = new Outline(input.statement, 'sqlite');
+  const statement = input.statement.slice(outline.tokens[outline.explained]?.start);
+  return underProfile({ ...input, statement }, (prepared, db, checked) => {
+    const top: PlanNode = { title: 'Statement', details: [], children: [] };
+    const placed = new Map<unknown, { node: PlanNode; depth: number }>();
+    const lines: string[] = [];
+    for (const [id, parentId, , detail] of prepare(db, `EXPLAIN QUERY PLAN ${checked}`, input.parameters).all()) {
+      const { node: parent, depth } = placed.get(parentId) ?? { node: top, depth: 0 };
+      const node = nodeOf(String(detail));
+      parent.children.push(node);
+      placed.set(id, { node, depth: depth + 1 });
+      lines.push('  '.repeat(depth) + String(detail));
+    }
+    const raw = lines.join('\n');
+    if (!input.analyze) return { analyzed: false, roots: top.children, raw };
+    const started = performance.now();
+    let actualRows = 0;
+    for (const _ of prepared.iterate()) actualRows++;
+    return { analyzed: true, roots: [{ ...top, actualRows, actualMs: performance.now() - started }], raw };
+  });
+}

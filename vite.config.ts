@@ -1,4 +1,4 @@
-import { existsSync, globSync } from 'node:fs';
+import { globSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { defineConfig, type UserConfig } from 'vite';
 
@@ -21,6 +21,9 @@ const OPTIONAL = [
   '@aws-sdk/credential-providers',
 ];
 
+/** The notices of the bundled packages travel with the build. */
+const license = { fileName: 'licences.md' };
+
 const preload = 'src-main/hosts/electron/preload.ts';
 
 /** hosts/cli/main.ts becomes cli.js, and providers/sqlite/worker.ts becomes sqlite-worker.js. */
@@ -35,7 +38,7 @@ function mainEntries() {
 
 const main = (): UserConfig => ({
   root,
-  build: { outDir: 'dist/main', target: 'node24', minify: false, reportCompressedSize: false },
+  build: { outDir: 'dist/main', target: 'node24', minify: false, reportCompressedSize: false, license },
   environments: {
     ssr: {
       resolve: { noExternal: true, external: [...UNBUNDLED, ...OPTIONAL] },
@@ -54,6 +57,7 @@ const main = (): UserConfig => ({
       resolve: { noExternal: true, external: ['electron'] },
       build: {
         emptyOutDir: false,
+        license: false,
         rolldownOptions: { input: resolve(root, preload), output: { format: 'cjs', entryFileNames: 'preload.cjs' } },
       },
     },
@@ -61,7 +65,7 @@ const main = (): UserConfig => ({
   builder: {
     async buildApp(builder) {
       await builder.build(builder.environments.ssr);
-      if (existsSync(resolve(root, preload))) await builder.build(builder.environments.preload);
+      await builder.build(builder.environments.preload);
     },
   },
 });
@@ -74,6 +78,7 @@ const renderer = (): UserConfig => ({
     outDir: resolve(root, 'dist/renderer'),
     emptyOutDir: true,
     target: 'es2024',
+    license,
     // The content security policy admits files, not data: addresses.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },

@@ -55,7 +55,7 @@ export function installDependencies() {
       throw new Error('node_modules links to a folder that does not match package-lock.json. Run "npm ci" beside it.');
     }
     console.error('Installing dependencies…');
-    return runQuietly(['npm', 'ci', '--include=dev', '--no-audit', '--no-fund']);
+    return runQuietly(['npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
   });
 }
 

@@ -14,13 +14,15 @@ const TASKS = {
   'test:unit': [['vitest', 'run', '--project', 'unit']],
   'test:servers': [['vitest', 'run', '--project', 'servers']],
   'test:e2e': [['playwright', 'test']],
+  eval: [['node', 'eval/accuracy.ts']],
+  'eval:grounding': [['node', 'eval/grounding.ts']],
   lint: [
     ['oxlint', '--type-aware', ...SOURCE],
     ['oxlint', '--ignore-pattern', 'src-*'],
     ['oxfmt', '--check'],
   ],
   format: [['oxfmt']],
-  typecheck: SOURCE.map((folder) => ['tsc', '-p', folder]),
+  typecheck: [...SOURCE, 'eval'].map((folder) => ['tsc', '-p', folder]),
 };
 
 const [task, ...args] = process.argv.slice(2);

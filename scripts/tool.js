@@ -11,11 +11,11 @@ function scriptOf(tool) {
   return join(folder, JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).bin[tool]);
 }
 
-/** Runs npm or one of the project's tools on this Node, whichever Node the system has, and gives its exit code. */
+/** Runs npm, a script or one of the project's tools on this Node, whichever Node the system has, and gives its exit code. */
 export function runTool([tool, ...args], { stdio = 'inherit', env } = {}) {
   const PATH = [dirname(process.execPath), join(root, 'node_modules/.bin'), process.env.PATH].join(delimiter);
   const options = { cwd: root, stdio, env: { ...process.env, PATH, ...env } };
   // On Windows npm is a batch file, which only a shell can start.
   if (tool === 'npm') return exitCodeOf(spawn(['npm', ...args].join(' '), { ...options, shell: true }));
-  return exitCodeOf(spawn(process.execPath, [scriptOf(tool), ...args], options));
+  return exitCodeOf(spawn(process.execPath, tool === 'node' ? args : [scriptOf(tool), ...args], options));
 }

@@ -1,6 +1,7 @@
+import { StatementType } from '@duckdb/node-api';
 import { Outline } from '#shared/sql/outline.ts';
 import { findPlaceholders } from '#shared/sql/parameters.ts';
-import { isName, unquote, wordSet } from '#shared/sql/tokens.ts';
+import { foldCase, isName, type Token, unquote, wordSet } from '#shared/sql/tokens.ts';
 import type { CompileCheck } from '#shared/verdict.ts';
 import type { Catalogue } from './catalogue.ts';
 import { interruptible } from './connection.ts';
@@ -9,7 +10,6 @@ import { prepare } from './execute.ts';
 import type { Host } from './host.ts';
 import { withoutTerminator } from './session.ts';
 import { mentionedEntries, openShadow, type Shadow } from './shadow.ts';
-import { StatementType } from '@duckdb/node-api';
 
 type Failure = Extract<CompileCheck, { kind: 'failed' }>;
 
@@ -40,16 +40,17 @@ function toFailure({ type, message: full, position }: EngineError, text: string)
   // The copy holds only part of the schema, so the engine's own suggestions would mislead.
   const message = full.split(/\s*\n\s*(?:Did you mean|Candidate)/, 1)[0]!.trim();
   const start = position === undefined ? undefined : characterOffset(text, position);
-  const tokens = start === undefined ? [] : new Outline(text, 'duckdb').tokens.filter(({ end }) => end > start);
-  const spanOf = (token = tokens[0]) => token && { start: token.start, end: token.end };
-  if (type === 'Parser') return { kind: 'failed', cause: 'syntax', message, span: spanOf() };
+  const tokens = new Outline(text, 'duckdb').tokens.filter(({ end }) => end > (start ?? 0));
+  const spanOf = (token: Token | undefined) => token && { start: token.start, end: token.end };
+  const span = start === undefined ? undefined : spanOf(tokens[0]);
+  if (type === 'Parser') return { kind: 'failed', cause: 'syntax', message, span };
   for (const [pattern, cause] of causes) {
     const name = pattern.exec(message)?.[1];
     if (name === undefined) continue;
-    const token = tokens.find((it) => isName(it) && unquote(it).toLowerCase() === name.toLowerCase());
-    return { kind: 'failed', cause, message, name, span: token && spanOf(token) };
+    const uses = tokens.filter((token) => isName(token) && foldCase(unquote(token)) === foldCase(name));
+    return { kind: 'failed', cause, message, name, span: span || uses.length === 1 ? spanOf(uses[0]) : undefined };
   }
-  return { kind: 'failed', cause: 'other', message, span: spanOf() };
+  return { kind: 'failed', cause: 'other', message, span };
 }
 
 /**
@@ -86,23 +87,19 @@ function listPivotValues(outline: Outline): { insertions: number[]; inside(offse
 /** DuckDB does not bind a CTE that nothing reads. */
 function unusedCte(outline: Outline): string | undefined {
   const { tokens } = outline;
-  const isDefinition = (at: number) => {
-    if (!isName(tokens[at]) || !['WITH', 'RECURSIVE', ','].includes(outline.key(at - 1))) return false;
-    const as = outline.key(at + 1) === '(' ? outline.after(at + 1) : at + 1;
-    return outline.key(as) === 'AS' && outline.key(outline.skip(as + 1, 'NOT MATERIALIZED')) === '(';
-  };
-  const defined = tokens.filter((_, at) => isDefinition(at)).map(unquote);
-  if (defined.length === 0 || tokens.some(({ key }) => key === 'WINDOW')) return undefined;
-  return defined.find(
-    (name) =>
-      !outline.tokens.some(
-        (token, at) =>
-          isName(token) &&
-          !isDefinition(at) &&
-          unquote(token).toLowerCase() === name.toLowerCase() &&
-          outline.key(at - 1) !== 'AS',
-      ),
+  const ctes = tokens.flatMap((_, at) => outline.withClause(at)?.ctes ?? []);
+  const mayBeTable = (at: number) =>
+    ['FROM', 'JOIN', 'USING', 'TABLE', 'DESCRIBE', 'SUMMARIZE', 'PIVOT', 'UNPIVOT', ',', ':', '('].includes(
+      outline.key(at - 1),
+    );
+  const places = Map.groupBy(
+    [...tokens.keys()].filter((at) => isName(tokens[at]) && mayBeTable(at)),
+    (at) => foldCase(unquote(tokens[at]!)),
   );
+  const unused = ctes.find(
+    ({ name, open }) => !places.get(foldCase(unquote(name)))?.some((at) => at >= outline.after(open)),
+  );
+  return unused && unquote(unused.name);
 }
 
 function reachOf(outline: Outline): 'prepare' | 'execute' | undefined {

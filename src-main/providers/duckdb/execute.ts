@@ -33,7 +33,10 @@ export async function prepare(
   connection: DuckDBConnection,
   text: string,
 ): Promise<DuckDBPreparedStatement & Disposable> {
-  const prepared = await connection.prepare(text);
+  // Parsed apart, a syntax error leaves an open transaction alive.
+  const statements = await connection.extractStatements(text);
+  if (statements.count !== 1) throw new CandorError('invalid_argument', 'The text is not one statement.');
+  const prepared = await statements.prepare(0);
   return Object.assign(prepared, { [Symbol.dispose]: () => prepared.destroySync() });
 }
 

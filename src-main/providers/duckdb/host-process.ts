@@ -39,15 +39,14 @@ export class HostProcess {
     return this.#worker.ended || this.#released !== undefined;
   }
 
-  readonly call: DuckDbWorker['call'] = async (method, input, options) => {
-    await this.#opened;
-    try {
-      return await this.#worker.call(method, input, options);
-    } catch (error) {
-      if (error instanceof CandorError && error.details.sessionLost) await this.#worker.kill(error);
-      throw error;
-    }
-  };
+  readonly call: DuckDbWorker['call'] = (method, input, options) =>
+    this.#opened
+      .then(() => this.#worker.call(method, input, options))
+      .catch(async (error: unknown) => {
+        // An instance that DuckDB has invalidated answers nothing more.
+        if (error instanceof CandorError && error.details.sessionLost) await this.#worker.kill(error);
+        throw error;
+      });
 
   /** The last user's release checkpoints the file and frees its lock. */
   async release(): Promise<void> {

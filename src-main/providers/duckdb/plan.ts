@@ -1,7 +1,7 @@
 import type { PlanNode, QueryPlan } from '#shared/query-plan.ts';
 
 /** An estimated plan has `name`; a measured one has `type`, `timing` and `intermediate_rows`. */
-interface Operator {
+export interface Operator {
   name?: string;
   type?: string;
   timing?: number;

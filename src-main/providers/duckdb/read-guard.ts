@@ -57,8 +57,6 @@ export interface GuardScope {
   catalogue: Catalogue;
   /** The database's own file. */
   path: string;
-  /** Entries already found harmless, or being checked. */
-  cleared: Set<Entry>;
 }
 
 /**
@@ -95,9 +93,10 @@ function checkTable(path: string[], scope: GuardScope, within?: Entry): Entry[] 
   if (named.some((entry) => entry.internal && privateViews.has(entry.name))) {
     throw refusal(`reads ${name}, which can hold secrets`, within, 'Run it in an editor tab.');
   }
-  const found = named.filter((entry) => resolves(entry, path, scope.catalogue, within));
-  if (!pathCharacter.test(name)) return named.filter((entry) => within || found.includes(entry));
-  if (found.length > 0) return found;
+  if (!pathCharacter.test(name) || named.some((entry) => resolves(entry, path, scope.catalogue, within))) {
+    // Stored code is bound under search paths of its own, so there any entry of the name counts.
+    return within ? named : named.filter((entry) => resolves(entry, path, scope.catalogue));
+  }
   if (within?.kind === 'view' && isDataPath(name, scope)) return [];
   if (fileEnding.test(name)) throw refusal(`reads the file ${name}`, within, createTableHint);
   throw new CandorError('database_error', `Table with name ${name} does not exist!`, { engineCode: 'Catalog' });
@@ -192,8 +191,8 @@ async function storedQuery(entry: Entry, connection: DuckDBConnection): Promise<
   return row?.list ? `SELECT ${row.list}` : undefined;
 }
 
-/** Refuses anything but one query that reads the database, looking through every view and macro that it uses. */
-export async function guardRead(statement: string, scope: GuardScope): Promise<void> {
+/** Refuses anything but one query that reads the database. Gives the entries that it uses, through views and macros too. */
+export async function guardRead(statement: string, scope: GuardScope): Promise<Entry[]> {
   const { error_type, error_message = '', position, statements } = await parse(scope.connection, statement);
   if (error_type === 'parser') {
     const offset = position === undefined ? undefined : characterOffset(statement, Number(position));
@@ -205,14 +204,13 @@ export async function guardRead(statement: string, scope: GuardScope): Promise<v
   }
   if (statements?.length !== 1) throw refusal('is not one plain read', undefined, 'Write it as one SELECT.');
 
-  const pending = checkTree(statements, scope);
-  for (const entry of pending) {
-    if (scope.cleared.has(entry)) continue;
-    scope.cleared.add(entry);
+  const used = new Set(checkTree(statements, scope));
+  for (const entry of used) {
     const query = await storedQuery(entry, scope.connection);
     if (query === undefined) continue;
     const stored = await parse(scope.connection, query);
     if (!stored.statements) throw refusal('cannot be inspected', entry, createTableHint);
-    pending.push(...checkTree(stored.statements, scope, entry));
+    for (const inner of checkTree(stored.statements, scope, entry)) used.add(inner);
   }
+  return [...used];
 }

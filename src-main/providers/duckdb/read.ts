@@ -45,8 +45,8 @@ async function runRead(
   using connection = await host.connect();
   await connection.run('BEGIN TRANSACTION READ ONLY');
   const catalogue = await host.catalogue();
-  await guardRead(query, { connection, catalogue, path: host.path, cleared: new Set() });
-  if (withheld?.length) await guardWithheld(query, withheld, { connection, catalogue, signal });
+  const used = await guardRead(query, { connection, catalogue, path: host.path });
+  if (withheld?.length) await guardWithheld({ query, parameters, withheld, used, connection, catalogue, signal });
   const { instance } = host;
   return await execute({ instance, connection, statement: explain + query, parameters, nestable: true, sink, signal });
 }

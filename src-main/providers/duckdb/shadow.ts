@@ -5,6 +5,7 @@ import { type Connection, connect, createInstance, interruptible, select } from 
 
 /** An empty copy of the part of the schema that a statement mentions, in an instance that can reach no file. */
 export interface Shadow extends Disposable {
+  instance: DuckDBInstance;
   connection: Connection;
   /** What could not be copied. */
   missing: Entry[];
@@ -162,5 +163,5 @@ export async function openShadow(text: string, source: ShadowSource, options: Sh
   }
   await connection.run(`USE ${quoteIdentifier(catalogue.database)}.main`);
   const owned = stack.move();
-  return { connection, missing, standIns, [Symbol.dispose]: () => owned.dispose() };
+  return { instance, connection, missing, standIns, [Symbol.dispose]: () => owned.dispose() };
 }

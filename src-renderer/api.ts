@@ -2,6 +2,7 @@ import { createORPCClient, ORPCError } from '@orpc/client';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import type { ContractRouterClient } from '@orpc/contract';
+import { create } from 'zustand';
 import { describeError, type ErrorInfo } from '#shared/errors.ts';
 import type { SavedFile } from '#shared/rpc/app.ts';
 import type { contract } from '#shared/rpc/contract.ts';
@@ -20,8 +21,18 @@ function electronLink() {
   return new PortLink({ port: port1 });
 }
 
+/** The web host's close code when a newer page has taken over. */
+const TAKEN_OVER = 4000;
+
+/** Why the web host no longer answers this page. */
+export const useHostLost = create<'taken-over' | 'stopped' | undefined>(() => undefined);
+
 function webLink() {
-  return new SocketLink({ websocket: new WebSocket(new URL('rpc', location.href)) });
+  const websocket = new WebSocket(new URL('rpc', location.href));
+  websocket.addEventListener('close', ({ code }) =>
+    useHostLost.setState(code === TAKEN_OVER ? 'taken-over' : 'stopped', true),
+  );
+  return new SocketLink({ websocket });
 }
 
 /** The main process. */

@@ -61,6 +61,8 @@ export interface TabView {
   icon: LucideIcon;
   /** Mounted only while its tab is the active one. */
   View: ComponentType<{ tab: Tab }>;
+  /** Buttons at the right end of the tab strip, so that the view needs no bar of its own. */
+  Actions?: ComponentType<{ tab: Tab }>;
 }
 
 export interface ResultView {

@@ -7,8 +7,8 @@ import { Button, Dialog, ErrorNotice, showDialog, TextField, useTask } from '../
 
 export function secretsNote(keychain: boolean): string {
   return keychain
-    ? 'Kept in the system keychain.'
-    : 'No keychain is available, so Candor keeps this until it quits and asks again next time.';
+    ? 'Passwords are kept in the system keychain.'
+    : 'No keychain is available, so Candor keeps passwords until it quits and asks again next time.';
 }
 
 function secretLabels({ address }: Connection): [keyof Secrets, string][] {

@@ -10,6 +10,8 @@ export interface SchemaState {
   inventory?: Inventory;
   loading?: boolean;
   error?: ErrorInfo;
+  /** The person closed the connection, so nothing opens it again unasked. */
+  disconnected?: boolean;
 }
 
 interface ConnectionsState {

@@ -8,6 +8,8 @@ import { activeTab, openQuery } from '../tabs/store.ts';
 export interface EditorHandle {
   tabId: string;
   text(): string;
+  /** The selected text. */
+  selection(): string;
   /** The selection, or else the statement at the cursor. */
   statement(): StatementSpan | undefined;
   /** Adds a statement after the others as one undoable edit, and puts the cursor in it. */
@@ -18,6 +20,7 @@ export interface EditorHandle {
   replace(span: StatementSpan): void;
   /** Moves the cursor to an offset into the text, and takes the focus. */
   reveal(offset: number): void;
+  focus(): void;
 }
 
 export const useEditor = create<{ editor?: EditorHandle }>(() => ({}));

@@ -108,3 +108,31 @@ export async function reopenTab(): Promise<void> {
   put(tab);
   activateTab(tab.id);
 }
+
+export const tabViewOf = ({ kind }: Tab) => contributions('tabViews').find((view) => view.kind === kind);
+
+/** Closes them in turn, and stops at one that the person chooses to keep. */
+export async function closeTabs(tabs: Tab[]): Promise<boolean> {
+  for (const { id } of tabs) {
+    if (!(await closeTab(id))) return false;
+  }
+  return true;
+}
+
+/** Activates the tab `step` places along the strip, going round at its ends. */
+export function stepTab(step: number): void {
+  const { tabs, activeId } = useTabs.getState();
+  const next = tabs.at((tabs.findIndex(({ id }) => id === activeId) + step) % tabs.length);
+  if (next) activateTab(next.id);
+}
+
+/** Puts a tab in the place of another, which moves aside. */
+export function moveTab(id: string, targetId: string): void {
+  const { tabs } = useTabs.getState();
+  const [from = -1, to = -1] = [id, targetId].map((wanted) => tabs.findIndex((tab) => tab.id === wanted));
+  const target = tabs[to];
+  if (!target || from === -1 || from === to) return;
+  const direction = Math.sign(to - from);
+  const beyond = tabs[to + direction]?.position ?? target.position + 2 * direction;
+  updateTab(id, { position: (target.position + beyond) / 2 });
+}

@@ -10,6 +10,8 @@ interface DialogProps {
   description?: ReactNode;
   width?: number;
   role?: 'dialog' | 'alertdialog';
+  /** Stays in view above the buttons, however far the body is scrolled. */
+  notice?: ReactNode;
   /** Buttons, the main one last. */
   footer?: ReactNode;
   onClose: () => void;
@@ -19,7 +21,17 @@ interface DialogProps {
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, description, width = 440, role, footer, onClose, onSubmit, children }: DialogProps) {
+export function Dialog({
+  title,
+  description,
+  width = 440,
+  role,
+  notice,
+  footer,
+  onClose,
+  onSubmit,
+  children,
+}: DialogProps) {
   return (
     <ModalOverlay className={styles.backdrop} isOpen onOpenChange={onClose}>
       <Modal className={styles.modal} style={{ width }}>
@@ -36,6 +48,7 @@ export function Dialog({ title, description, width = 440, role, footer, onClose,
               {description && <div className={styles.description}>{description}</div>}
             </div>
             {children && <div className={styles.body}>{children}</div>}
+            {notice && <div className={styles.notice}>{notice}</div>}
             {footer && <div className={styles.footer}>{footer}</div>}
             <IconButton className={styles.close} icon={X} label="Close" onPress={onClose} />
           </form>

@@ -1,10 +1,13 @@
+export { askText } from './ask-text.tsx';
 export { Badge, Kbd, type Tone } from './badge.tsx';
+export { Boundary } from './boundary.tsx';
 export { Button, IconButton } from './button.tsx';
 export { classes } from './classes.ts';
 export { Code } from './code.tsx';
 export { confirm, Dialog, showDialog } from './dialog.tsx';
 export { Checkbox, type Option, SearchField, Select, Switch, TextArea, TextField } from './fields.tsx';
 export { formatBytes, formatCompact, formatCount, formatDuration, formatWhen, plural } from './format.ts';
+export { lazyView } from './lazy.tsx';
 export { Menu, type MenuAction, type MenuEntry, openContextMenu } from './menu.tsx';
 export { PaneHeader } from './pane-header.tsx';
 export { Segmented } from './segmented.tsx';

@@ -1,0 +1,38 @@
+import { attempt, matchesShortcut, type MenuAction } from '../ui/index.ts';
+import { type Command, contributions } from './feature.ts';
+
+export const isEnabled = ({ enabled }: Command): boolean => enabled?.() ?? true;
+
+const commandById = (id: string) => contributions('commands').find((command) => command.id === id);
+
+/** An open dialog or menu has the keyboard to itself. */
+const isModal = () => document.querySelector('[role=dialog], [role=alertdialog]') !== null;
+
+export function runCommand(id: string): void {
+  const command = commandById(id);
+  if (command && isEnabled(command)) attempt(command.run);
+}
+
+/** For the application menu, which stays in reach while a dialog is open. */
+export function runMenuCommand(id: string): void {
+  if (!isModal()) runCommand(id);
+}
+
+export function commandActions(...ids: string[]): MenuAction[] {
+  return ids.flatMap((id) => commandById(id) ?? []).map((command) => ({ ...command, disabled: !isEnabled(command) }));
+}
+
+/** A key that something nearer the focus has already handled is left alone. */
+export function listenForShortcuts(target: HTMLElement, options?: AddEventListenerOptions): void {
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.defaultPrevented || event.isComposing) return;
+    const command = contributions('commands').find(
+      (candidate) => candidate.shortcut && matchesShortcut(event, candidate.shortcut) && isEnabled(candidate),
+    );
+    if (!command || isModal()) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) attempt(command.run);
+  }
+  target.addEventListener('keydown', onKeyDown, options);
+}

@@ -1,0 +1,44 @@
+import type { Connection } from '#shared/connection.ts';
+import { engineNames } from '#shared/engine.ts';
+import type { Tab } from '#shared/rpc/tabs.ts';
+import { findParameters } from '#shared/sql/parameters.ts';
+import type { StatementSpan } from '#shared/verdict.ts';
+import { editConnection } from '../connections/actions.ts';
+import { connectionById, refreshSchema, useConnections } from '../connections/store.ts';
+import { pick } from '../palette/pick.ts';
+import { runInTab } from '../results/store.ts';
+import { activateTab, mayEndSession, updateTab } from '../tabs/store.ts';
+import { toast } from '../ui/index.ts';
+
+/** Lets the person choose the connection that a tab runs on. */
+export async function chooseConnection(tab: Tab): Promise<void> {
+  const { connections } = useConnections.getState();
+  if (connections.length === 0) return editConnection();
+  async function move({ id }: Connection) {
+    if (id === tab.connectionId || !(await mayEndSession(tab))) return;
+    updateTab(tab.id, { connectionId: id });
+    activateTab(tab.id);
+  }
+  const choices = connections.map((connection) => ({
+    title: connection.name,
+    detail: engineNames[connection.address.engine] + (connection.production ? ' · production' : ''),
+    run: () => move(connection),
+  }));
+  return pick('Choose a connection for this tab', [{ title: 'Connections', choices }]);
+}
+
+/** Runs a part of a tab's text, asking first for its parameters. */
+export async function runSpan(tab: Tab, span: StatementSpan | undefined): Promise<void> {
+  const connection = connectionById(tab.connectionId);
+  if (!connection) return chooseConnection(tab);
+  if (!span?.text.trim()) return toast('There is no statement to run');
+
+  const { id: connectionId, address } = connection;
+  const request = { tabId: tab.id, connectionId, text: span.text, offset: span.start };
+  const names = address.engine === 'mongodb' ? [] : findParameters(span.text, address.engine);
+  const parameters =
+    names.length > 0 ? await (await import('./parameters-dialog.tsx')).askParameters(tab.id, names) : undefined;
+  if (names.length > 0 && !parameters) return;
+  if (useConnections.getState().schemas[connectionId]?.disconnected) void refreshSchema(connectionId);
+  return runInTab({ ...request, parameters });
+}

@@ -82,7 +82,7 @@ export const feature: Feature = {
       id: 'query.fix',
       title: 'Apply the suggested fix',
       icon: WandSparkles,
-      shortcut: 'Mod+.',
+      shortcut: 'Alt+Enter',
       menu: 'Edit',
       enabled: () => firstFix() !== undefined,
       run: () => applyFix(),

@@ -18,7 +18,7 @@ export function ProblemBar() {
           </p>
           {problems.length > 1 && <small>and {problems.length - 1} more</small>}
           {fix && (
-            <Button size="sm" icon={WandSparkles} shortcut="Mod+." onPress={() => applyFix(fix)}>
+            <Button size="sm" icon={WandSparkles} shortcut="Alt+Enter" onPress={() => applyFix(fix)}>
               {fix.title}
             </Button>
           )}

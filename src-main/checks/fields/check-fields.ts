@@ -1,6 +1,65 @@
+import { describeError } from '#shared/errors.ts';
 import type { Inventory } from '#shared/inventory.ts';
+import { type Envelope, parseEnvelope } from '#shared/mongo/envelope.ts';
+import { itemsOf, type Json, member, membersOf } from '#shared/mongo/json.ts';
 import type { FieldsCheck } from '#shared/verdict.ts';
+import { bind, checkKeys, isOperator, keyReference, type Scope } from './expression.ts';
+import { checkFilter } from './filter.ts';
+import { Findings, referenceTo } from './findings.ts';
+import { followPipeline } from './pipeline.ts';
+import { project } from './projection.ts';
+import type { Shape } from './shape.ts';
 
-export function checkFields(_text: string, _inventory: Inventory): FieldsCheck {
-  return { kind: 'not-checked', why: 'Field paths were not followed.' };
+/** The other update operators create a field that is missing. */
+const needsItsField = new Set(['$unset', '$rename', '$pull', '$pullAll', '$pop']);
+
+function checkUpdate(update: Json | undefined, scope: Scope): void {
+  if (update?.type === 'array') return void followPipeline(update, scope);
+  for (const { key: operator, value: changes } of membersOf(update)) {
+    for (const change of membersOf(changes)) {
+      const need = needsItsField.has(operator) ? 'required' : 'optional';
+      const field = scope.findings.path(scope.root, keyReference(change), need);
+      if (operator === '$pull') checkFilter(change.value, scope, field, change.key);
+    }
+  }
+}
+
+function checkInserted(document: Json | undefined, shape: Shape, findings: Findings, within?: string): void {
+  for (const entry of membersOf(document)) {
+    const field = findings.path(shape, { ...keyReference(entry), within }, 'optional');
+    if (!isOperator(entry.value))
+      checkInserted(entry.value, field, findings, within ? `${within}.${entry.key}` : entry.key);
+  }
+}
+
+function follow(envelope: Envelope, findings: Findings): void {
+  const { options, field } = envelope;
+  const creates = envelope.operation.startsWith('insert') || member(options, 'upsert') !== undefined;
+  const root = findings.collection(referenceTo(envelope.collection), creates ? 'optional' : 'required');
+  const scope = bind({ findings, root, variables: new Map(), stage: 'the projection' }, member(options, 'let'));
+
+  checkFilter(envelope.filter, scope);
+  followPipeline(envelope.pipeline, scope);
+  checkUpdate(envelope.update, scope);
+  if (field) findings.path(root, referenceTo(field));
+  for (const document of [envelope.document, ...itemsOf(envelope.documents)]) checkInserted(document, root, findings);
+  project(member(options, 'projection'), scope);
+  for (const keys of ['sort', 'hint', 'min', 'max']) checkKeys(member(options, keys), root, scope);
+  for (const { key } of itemsOf(member(options, 'arrayFilters')).flatMap(membersOf)) findings.undecided(key);
+}
+
+/**
+ * Follows a statement's collection and field paths through the sample. MongoDB treats a missing path as null and
+ * raises no error, so a wrong one gives a wrong answer. What the sample cannot settle is undecided.
+ */
+export function checkFields(text: string, inventory: Inventory): FieldsCheck {
+  let envelope: Envelope;
+  try {
+    envelope = parseEnvelope(text);
+  } catch (error) {
+    return { kind: 'not-checked', why: describeError(error).message };
+  }
+  const findings = new Findings(inventory, envelope.collection.value);
+  follow(envelope, findings);
+  return findings.check;
 }

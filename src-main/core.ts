@@ -28,7 +28,7 @@ export interface Core extends AsyncDisposable {
   /** The person at this machine. The agent calls as them, in its own mode. */
   person: Caller;
   /** What can be done about connections without reaching a database. */
-  pool: Pick<ProviderPool, 'transaction' | 'closeSession' | 'disconnect'>;
+  pool: Pick<ProviderPool, 'transaction' | 'transactions' | 'closeSession' | 'disconnect'>;
 }
 
 export function openCore({ client, home = dataFolder(), keychain, launch = forkChild, ...options }: CoreOptions): Core {

@@ -64,6 +64,14 @@ export class ProviderPool {
     return this.#sessions.get(id)?.transaction ?? 'idle';
   }
 
+  /** The sessions that were left inside a transaction. It is `lost` once their connection has gone. */
+  transactions(): Record<string, TransactionState | 'lost'> {
+    const inside = [...this.#sessions].filter(([, { transaction }]) => transaction !== 'idle');
+    return Object.fromEntries(
+      inside.map(([id, { session, transaction }]) => [id, session.closed ? 'lost' : transaction]),
+    );
+  }
+
   async closeSession(id: string): Promise<void> {
     const held = this.#sessions.get(id);
     this.#sessions.delete(id);

@@ -5,7 +5,7 @@ import { changesCollections, classifyEnvelope } from './mongo/effect.ts';
 import { splitEnvelopes } from './mongo/split.ts';
 import { changesSchema, classifySql } from './sql/guard.ts';
 import { maskSecrets } from './sql/mask.ts';
-import { splitSql } from './sql/split.ts';
+import { checkNesting, splitSql } from './sql/split.ts';
 import type { Classification, StatementSpan } from './verdict.ts';
 
 export function splitStatements(text: string, engine: Engine): StatementSpan[] {
@@ -38,7 +38,10 @@ export function readScript(text: string, engine: Engine): StatementSpan[] {
   checkSize('script', text);
   const statements = splitStatements(text, engine);
   if (statements.length === 0) throw new CandorError('invalid_argument', 'There is no statement to run.');
-  for (const statement of statements) checkSize('statement', statement.text);
+  for (const statement of statements) {
+    checkSize('statement', statement.text);
+    if (engine !== 'mongodb') checkNesting(statement.text, engine);
+  }
   return statements;
 }
 

@@ -8,6 +8,7 @@ import type { CompileCheck, Effect, FieldsCheck, Span, StatementSpan, Verdict } 
 import type { Call, Door } from '../calls/operation.ts';
 import { compileStatement } from '../calls/operations/structure.ts';
 import { checkFields } from './fields/check-fields.ts';
+import { withSuggestion } from './suggest.ts';
 
 export interface CheckRequest extends Pick<Call<unknown>, 'caller' | 'target' | 'signal' | 'audit'> {
   statement: string;
@@ -48,17 +49,13 @@ export async function validatePlanStatement(door: Door, request: CheckRequest): 
     readOnly: guardViolation === undefined,
     guardViolation,
     identifiers: inventory
-      ? { kind: 'checked', unknown: unknownIn(statements, engine, inventory) }
+      ? { kind: 'checked', unknown: unknownTables(request.statement, engine, inventory) }
       : { kind: 'no-inventory' },
-    compile: only ? await compile(door, request, only) : severalStatements,
+    compile: only ? await compile(door, request, only, engine) : severalStatements,
     fields: { kind: 'not-applicable' },
     effect,
     notes: [],
   };
-}
-
-function unknownIn(statements: StatementSpan[], dialect: SqlDialect, inventory: Inventory): string[] {
-  return [...new Set(statements.flatMap(({ text }) => unknownTables(text, dialect, inventory)))];
 }
 
 /** Moves a finding's span from the statement to the text around it. */
@@ -76,8 +73,9 @@ function fieldsOf(statement: StatementSpan, inventory: Inventory | undefined): F
 
 async function compile(
   door: Door,
-  { caller, target, signal, audit }: CheckRequest,
+  { caller, target, signal, audit, inventory }: CheckRequest,
   statement: StatementSpan,
+  dialect: SqlDialect,
 ): Promise<CompileCheck> {
   try {
     const input = { statement: statement.text };
@@ -89,7 +87,9 @@ async function compile(
       input,
       budget: { timeoutMs: compileTimeoutMs },
     });
-    return check.kind === 'failed' ? placed(check, statement) : check;
+    return check.kind === 'failed'
+      ? placed(withSuggestion(check, statement.text, dialect, inventory), statement)
+      : check;
   } catch (error) {
     const { code, message } = describeError(error);
     if (code === 'cancelled' || code === 'audit_unavailable') throw error;

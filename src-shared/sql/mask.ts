@@ -10,7 +10,7 @@ const pragmaKey = /^(?:hex|text)?(?:re)?key$/i;
 
 /** Secrets inside a string or comment: a connection string, or the statements of a DO block. */
 const embedded = [
-  /(:\/\/[^\s:/@'"]{0,256}:)[^\s'"]{1,512}(?=@)/g,
+  /(:\/\/[^\s:/@'"]{0,256}:)(?!\d+\/)[^\s'"]{1,512}(?=@)/g,
   /(\b(?:password|pwd)\s{0,16}(?:=\s{0,16})?E?('{1,2}))(?!')(?:[^']|\2\2){1,1024}/gi,
   /(\b(?:(?:ssl)?password|pwd|(?:motherduck_)?token)\s{0,16}=\s{0,16})[^\s'";&]+/gi,
 ];
@@ -25,10 +25,11 @@ export function maskSecrets(text: string, dialect: SqlDialect): string {
   let copied = 0;
   let previous = '';
   let secretFollows = false;
+  let isPragma = false;
   while (scanner.next()) {
     const { kind, text: token } = scanner;
     let replacement = token;
-    if (kind === 'string' && secretFollows) replacement = `'${mask}'`;
+    if (secretFollows && (kind === 'string' || (kind === 'quoted' && isPragma))) replacement = `'${mask}'`;
     else if (kind === 'string' || kind === 'comment' || kind === 'quoted') {
       if (mayHoldSecret.test(token)) replacement = maskEmbedded(token);
     }
@@ -39,7 +40,8 @@ export function maskSecrets(text: string, dialect: SqlDialect): string {
     // A secret may go on in a second string.
     if (kind === 'comment' || kind === 'string' || (secretFollows && /^(?:[=:>(]|to)$/i.test(token))) continue;
     const name = kind === 'quoted' ? token.slice(1, -1) : kind === 'word' ? token : '';
-    secretFollows = secretName.test(name) || (pragmaKey.test(name) && previous.toUpperCase() === 'PRAGMA');
+    isPragma = previous.toUpperCase() === 'PRAGMA';
+    secretFollows = secretName.test(name) || (isPragma && pragmaKey.test(name));
     previous = name;
   }
   return masked + text.slice(copied);

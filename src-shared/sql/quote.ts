@@ -15,11 +15,13 @@ const reserved = wordSet(`
   set show similar some summarize symmetric system_user table tablesample then to trailing transaction true try_cast
   union unique unpack unpivot update user using values variadic verbose when where window with`);
 
+export const isReserved = (word: string) => reserved.has(word.toLowerCase());
+
 export const quoteIdentifier = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 export function quoteIfNeeded(name: string, dialect: SqlDialect): string {
   const plain = dialect === 'postgres' ? /^[a-z_][a-z\d_]*$/ : /^[a-z_]\w*$/i;
-  return plain.test(name) && !reserved.has(name.toLowerCase()) ? name : quoteIdentifier(name);
+  return plain.test(name) && !isReserved(name) ? name : quoteIdentifier(name);
 }
 
 export const quoteTable = ({ schema, name }: TableRef) =>

@@ -79,7 +79,6 @@ export function checkNesting(statement: string, dialect: SqlDialect): void {
     else if ((symbol === '(' || symbol === '[' || symbol === '{') && ++depth > limits.nesting) {
       throw new CandorError('limit_exceeded', `The statement nests more than ${limits.nesting} levels deep.`, {
         hint: 'Flatten it, for example with a WITH clause or an IN list.',
-        position: scanner.start,
       });
     }
   }

@@ -1,11 +1,11 @@
 import type { Outline } from './outline.ts';
+import { isReserved } from './quote.ts';
 import { foldCase, isName, type Token, unquote, wordSet } from './tokens.ts';
 
 /** A place where a statement names a table. */
 export interface TableUse {
   /** The parts of the dotted name. */
   parts: Token[];
-  /** The word after the name, which is its alias if it has one. */
   alias?: Token;
 }
 
@@ -14,11 +14,13 @@ interface Level {
   /** A FROM here starts a table list, which the one in `EXTRACT(x FROM y)` does not. */
   query: boolean;
   inTableList: boolean;
+  /** USING names a table here. */
+  writes?: boolean;
 }
 
 const endsTableList = wordSet(`
   WHERE GROUP HAVING ORDER LIMIT OFFSET WINDOW UNION INTERSECT EXCEPT FETCH FOR RETURNING SET QUALIFY SELECT CONFLICT
-  DO VALUES MATCHED INTO`);
+  DO VALUES MATCHED INTO ;`);
 const notATable = wordSet(`
   SELECT WITH VALUES TABLE FROM ROWS PIVOT UNPIVOT PIVOT_WIDER PIVOT_LONGER DESCRIBE SUMMARIZE SHOW SAMPLE USER
   CURRENT_USER SESSION_USER CURRENT_ROLE CURRENT_SCHEMA CURRENT_CATALOG CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP
@@ -55,6 +57,7 @@ function targetOf(outline: Outline, at: number): number {
 
 /** The tables that a statement reads or changes, but not its CTEs or table functions. It prefers a miss to a mistake. */
 export function tableUses(outline: Outline): TableUse[] {
+  if (['GRANT', 'REVOKE'].includes(outline.key(0))) return [];
   const uses: TableUse[] = [];
   const ctes = new Set<string>();
   const commands = new Set(outline.commands());
@@ -67,7 +70,10 @@ export function tableUses(outline: Outline): TableUse[] {
     // `name(` is a table function, and `name:` a DuckDB alias.
     if (parts.length === 0 || (!isTarget && ['(', ':'].includes(outline.key(next)))) return;
     const alias = outline.tokens[outline.skip(next, 'AS')];
-    uses.push({ parts, alias: isName(alias) ? alias : undefined });
+    uses.push({
+      parts,
+      alias: isName(alias) && !(alias.kind === 'word' && isReserved(alias.text)) ? alias : undefined,
+    });
   }
 
   for (const at of commands) use(targetOf(outline, at), true);
@@ -84,7 +90,7 @@ export function tableUses(outline: Outline): TableUse[] {
       level = { query: expected, inTableList: tableFollows };
     } else if (keyword === ')' || keyword === ']' || keyword === '}') level = outer.pop() ?? level;
     else if (keyword === 'SELECT' || (commands.has(at) && ['UPDATE', 'DELETE', 'MERGE'].includes(keyword))) {
-      level = { query: true, inTableList: false };
+      level = { query: true, inTableList: false, writes: keyword !== 'SELECT' };
     } else if (keyword === 'FROM') {
       const comparison = before === 'DISTINCT' && ['IS', 'NOT'].includes(outline.key(at - 2));
       if ((level.query || commands.has(at)) && !comparison && before !== 'ROWS')
@@ -93,11 +99,8 @@ export function tableUses(outline: Outline): TableUse[] {
     else if (expected) {
       if (!notATable.has(keyword)) use(at, false);
     } else if (keyword === 'JOIN' || keyword === ',') tableFollows = level.inTableList;
-    else if (keyword === 'USING')
-      tableFollows = level.query && outer.length === 0 && outline.key(at + 1) !== '(' && isWrite(outline);
+    else if (keyword === 'USING') tableFollows = level.writes === true && outline.key(at + 1) !== '(';
     else if (endsTableList.has(keyword)) level.inTableList = false;
   }
   return uses.filter(({ parts: [first, second] }) => second || (first && !ctes.has(foldCase(unquote(first)))));
 }
-
-const isWrite = (outline: Outline) => ['DELETE', 'MERGE'].includes(outline.key(outline.explained));

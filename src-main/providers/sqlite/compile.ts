@@ -26,6 +26,16 @@ function complaint(attempt: () => unknown): string | undefined {
   }
 }
 
+/** Runs definitions on an empty database in memory. */
+function complaintOnCopy(...definitions: string[]): string | undefined {
+  const copy = new Database(':memory:');
+  try {
+    return complaint(() => definitions.forEach((definition) => copy.prepare(definition).run()));
+  } finally {
+    copy.close();
+  }
+}
+
 /** The parser throws away what stands beside `0 AND` or before `IN ()`. This spelling keeps it. */
 function withDeadBranchesKept(statement: string): string {
   if (!/\b(?:AND|OR|IN)\b/i.test(statement)) return statement;
@@ -78,6 +88,10 @@ class DeeperLook {
     return (
       (command === 'CREATE VIEW' ? this.#viewQuery() : this.#missingName(withDeadBranchesKept(this.#statement))) ??
       (command === 'ALTER TABLE' ? this.#addedColumn() : undefined) ??
+      // A read-only connection skips CHECK constraints.
+      (command === 'CREATE TABLE' && !outline.has(this.#first, 'AS')
+        ? complaintOnCopy(this.#text(this.#first))
+        : undefined) ??
       this.#foreignKeys() ??
       this.#unusedCtes()
     );
@@ -120,15 +134,9 @@ class DeeperLook {
       .prepare<[string], string>("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ? COLLATE NOCASE")
       .pluck()
       .get(folded(parts.at(-1)));
-    const copy = new Database(':memory:');
-    try {
-      if (sql && !complaint(() => copy.prepare(sql).run()))
-        return complaint(() => copy.prepare(this.#text(this.#first)).run());
-      this.unreached = 'The table could not be copied to try the change on.';
-      return undefined;
-    } finally {
-      copy.close();
-    }
+    if (sql && !complaintOnCopy(sql)) return complaintOnCopy(sql, this.#text(this.#first));
+    this.unreached = 'The table could not be copied to try the change on.';
+    return undefined;
   }
 
   #foreignKeys(): string | undefined {
@@ -140,11 +148,9 @@ class DeeperLook {
       const isOwn = outline.key(this.#first) === 'CREATE' && folded(outline.tokens[at + 1]) === this.#createdName();
       // A new table's own columns are resolved by a constraint that names them.
       const end = outline.after(outline.find(this.#first, '(')) - 1;
-      const message = this.#missingName(
-        isOwn
-          ? `${this.#text(0, end)}, CHECK (coalesce(${columns}, 1)) ${this.#text(end)}`
-          : `SELECT ${columns} FROM ${parent}`,
-      );
+      const message = isOwn
+        ? complaintOnCopy(`${this.#text(this.#first, end)}, CHECK (coalesce(${columns}, 1)) ${this.#text(end)}`)
+        : this.#missingName(`SELECT ${columns} FROM ${parent}`);
       if (message) return message;
     }
     return undefined;

@@ -1,8 +1,8 @@
 import Database from 'better-sqlite3';
 import { CandorError, type ErrorCode } from '#shared/errors.ts';
-import { findName } from '#shared/sql/locate.ts';
+import { findName, findQuotedText } from '#shared/sql/locate.ts';
 import { quoteString } from '#shared/sql/quote.ts';
-import { type Token, tokenize, wordSet } from '#shared/sql/tokens.ts';
+import { tokenize } from '#shared/sql/tokens.ts';
 import type { CompileCheck } from '#shared/verdict.ts';
 
 export type Objection = Extract<CompileCheck, { kind: 'failed' }>;
@@ -17,16 +17,6 @@ const nameErrors: [RegExp, Objection['cause']][] = [
   [/ambiguous column name: (.+)/s, 'other'],
 ];
 const syntaxError = /^near "(.*)": syntax error$|^unrecognized token: "(.*)"$|^incomplete input$/s;
-const beforeValue = wordSet('= < > | LIKE GLOB MATCH IS BETWEEN THEN ELSE');
-
-/** Whether a token stands where a value is usual: after a comparison, or in an IN or VALUES list. */
-function standsForValue(tokens: Token[], at: number): boolean {
-  const before = tokens[at - 1]?.key ?? '';
-  if (beforeValue.has(before) || (before === 'AND' && tokens[at - 3]?.key === 'BETWEEN')) return true;
-  let open = at - 1;
-  while (tokens[open]?.key === ',') open -= 2;
-  return tokens[open]?.key === '(' && ['IN', 'VALUES'].includes(tokens[open - 1]?.key ?? '');
-}
 
 /** SQLite gives a message and no position, so the name is read from the one and found in the statement. */
 export function readObjection(message: string, statement: string): Objection {
@@ -41,15 +31,9 @@ export function readObjection(message: string, statement: string): Objection {
   for (const [pattern, cause] of nameErrors) {
     const name = pattern.exec(message)?.[1];
     if (name === undefined) continue;
-    if (message.endsWith('single-quotes?')) {
-      const tokens = tokenize(statement, 'sqlite');
-      const written = `"${name.replaceAll('"', '""')}"`;
-      const token = tokens.find(({ text }, at) => text === written && standsForValue(tokens, at));
-      if (token) {
-        const span = { start: token.start, end: token.end };
-        return { kind: 'failed', message, cause: 'quoting', name, span, closest: quoteString(name, 'sqlite') };
-      }
-    }
+    const text = message.endsWith('single-quotes?') && findQuotedText(statement, 'sqlite', name);
+    if (text)
+      return { kind: 'failed', message, cause: 'quoting', name, span: text, closest: quoteString(name, 'sqlite') };
     return { kind: 'failed', message, cause, name, span: findName(statement, 'sqlite', name) };
   }
   return { kind: 'failed', message, cause: 'other' };

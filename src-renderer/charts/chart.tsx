@@ -1,0 +1,42 @@
+import { Info } from 'lucide-react';
+import { lazy, Suspense, useMemo } from 'react';
+import type { Table } from '#shared/result.ts';
+import { classes, Empty, Loading } from '../ui/index.ts';
+import styles from './chart.module.css';
+import { type ChartSpec, plot } from './plot.ts';
+
+const Drawing = lazy(() => import('./drawing.tsx'));
+
+interface ChartProps {
+  table: Table;
+  spec: ChartSpec;
+  /** The rows that the result is known to have, if `table` holds only the first. */
+  total?: number;
+  className?: string;
+}
+
+/** A chart that says what it leaves out. */
+export function Chart({ table, spec, total, className }: ChartProps) {
+  const specKey = JSON.stringify(spec);
+  const plotted = useMemo(() => plot(table, spec, total), [table, specKey, total]);
+  const nameOf = (column: number) => table.columns[column]?.name ?? '';
+  const label = `${spec.kind} chart of ${spec.y.map(nameOf).join(', ')} by ${nameOf(spec.x)}`;
+  const isBlank = plotted.series.every(({ points }) => points.every(({ y }) => y === null));
+  return (
+    <div className={classes(styles.chart, className)}>
+      {isBlank ? (
+        <Empty title="Nothing to draw">No row has a number in the chosen columns.</Empty>
+      ) : (
+        <Suspense fallback={<Loading />}>
+          <Drawing plot={plotted} kind={spec.kind} label={label} />
+        </Suspense>
+      )}
+      {plotted.omissions.length > 0 && (
+        <p className={styles.omissions} role="note">
+          <Info />
+          {plotted.omissions.join(' ')}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { Bookmark, BookmarkPlus, History } from 'lucide-react';
+import { lazy } from 'react';
+import type { SavedQuery } from '#shared/rpc/tabs.ts';
+import type { Feature } from '../app/feature.ts';
+import { activeEditor } from '../editor/actions.ts';
+import { activeTab, openTab } from '../tabs/store.ts';
+
+const save = async (query: Partial<SavedQuery> & { text: string }) =>
+  (await import('./save-dialog.tsx')).saveQuery(query);
+
+export const feature: Feature = {
+  tabViews: [
+    { kind: 'history', icon: History, View: lazy(() => import('./history-tab.tsx')) },
+    { kind: 'saved', icon: Bookmark, View: lazy(() => import('./saved-tab.tsx')) },
+  ],
+  commands: [
+    {
+      id: 'library.history',
+      title: 'Search the history',
+      icon: History,
+      shortcut: 'Mod+Shift+H',
+      menu: 'View',
+      run: () => openTab({ id: 'history', kind: 'history', title: 'History' }),
+    },
+    {
+      id: 'library.saved',
+      title: 'Show saved queries',
+      icon: Bookmark,
+      menu: 'View',
+      run: () => openTab({ id: 'saved', kind: 'saved', title: 'Saved queries' }),
+    },
+    {
+      id: 'library.save',
+      title: 'Add this tab to saved queries…',
+      icon: BookmarkPlus,
+      menu: 'Query',
+      enabled: () => activeEditor() !== undefined,
+      run: () =>
+        save({ name: activeTab()?.title, connectionId: activeTab()?.connectionId, text: activeEditor()?.text() ?? '' }),
+    },
+  ],
+  statementActions: [
+    {
+      title: 'Add to saved queries…',
+      icon: BookmarkPlus,
+      order: 70,
+      run: ({ connection, text }) => save({ connectionId: connection.id, text }),
+    },
+  ],
+};

@@ -1,0 +1,25 @@
+import { ListTree } from 'lucide-react';
+import { lazy } from 'react';
+import type { Feature } from '../app/feature.ts';
+import { currentStatement } from '../editor/actions.ts';
+import { forgetPlan, openPlan } from './store.ts';
+
+export const feature: Feature = {
+  tabViews: [{ kind: 'plan', icon: ListTree, View: lazy(() => import('./plan-tab.tsx')) }],
+  statementActions: [{ title: 'Show the plan', icon: ListTree, order: 40, run: openPlan }],
+  commands: [
+    {
+      id: 'plan.show',
+      title: 'Show the plan of the statement',
+      icon: ListTree,
+      shortcut: 'Mod+E',
+      menu: 'Query',
+      enabled: () => currentStatement() !== undefined,
+      run() {
+        const target = currentStatement();
+        return target && openPlan(target);
+      },
+    },
+  ],
+  onTabClosed: ({ id }) => forgetPlan(id),
+};

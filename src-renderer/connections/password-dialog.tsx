@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Connection, Secrets } from '#shared/connection.ts';
+import type { Address, Connection, Secrets } from '#shared/connection.ts';
 import type { ErrorInfo } from '#shared/errors.ts';
 import { api } from '../api.ts';
 import { useApp } from '../app/store.ts';
@@ -11,15 +11,10 @@ export function secretsNote(keychain: boolean): string {
     : 'No keychain is available, so Candor keeps passwords until it quits and asks again next time.';
 }
 
-function secretLabels({ address }: Connection): [keyof Secrets, string][] {
-  const labels: [keyof Secrets, string][] = [['password', 'Password']];
-  if ('ssh' in address && address.ssh && address.ssh.auth !== 'agent') {
-    labels.push(['sshSecret', address.ssh.auth === 'key' ? 'SSH key passphrase' : 'SSH password']);
-  }
-  const hasKey =
-    address.engine === 'mongodb' ? address.options?.tlsCertificateKeyFile : 'sslKey' in address && address.sslKey;
-  if (hasKey) labels.push(['keyPassphrase', 'Client key passphrase']);
-  return labels;
+export function secretLabel(secret: keyof Secrets, address: Address): string {
+  if (secret === 'sshSecret')
+    return 'ssh' in address && address.ssh?.auth === 'password' ? 'SSH password' : 'SSH key passphrase';
+  return secret === 'password' ? 'Password' : 'Client key passphrase';
 }
 
 interface Props {
@@ -29,10 +24,12 @@ interface Props {
 }
 
 function PasswordDialog({ connection, reason, close }: Props) {
-  const [secrets, setSecrets] = useState<Secrets>({});
+  const { secret = 'password' } = reason;
+  const [value, setValue] = useState('');
   const { keychain } = useApp();
   const task = useTask();
-  const unlock = () => api.connections.unlock({ connectionId: connection.id, secrets }).then(() => close(true));
+  const unlock = () =>
+    api.connections.unlock({ connectionId: connection.id, secrets: { [secret]: value } }).then(() => close(true));
   return (
     <Dialog
       title={`Connect to ${connection.name}`}
@@ -49,17 +46,14 @@ function PasswordDialog({ connection, reason, close }: Props) {
         </>
       }
     >
-      {secretLabels(connection).map(([key, label], index, all) => (
-        <TextField
-          key={key}
-          label={label}
-          type="password"
-          autoFocus={index === 0}
-          description={index === all.length - 1 && secretsNote(keychain)}
-          value={secrets[key] ?? ''}
-          onChange={(value) => setSecrets({ ...secrets, [key]: value || undefined })}
-        />
-      ))}
+      <TextField
+        label={secretLabel(secret, connection.address)}
+        type="password"
+        autoFocus
+        description={secretsNote(keychain)}
+        value={value}
+        onChange={setValue}
+      />
       {task.error && <ErrorNotice error={task.error} />}
     </Dialog>
   );

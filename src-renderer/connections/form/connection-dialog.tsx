@@ -16,7 +16,7 @@ import {
   TextField,
 } from '../../ui/index.ts';
 import { adoptConnection, mayDisconnect } from '../actions.ts';
-import { secretsNote } from '../password-dialog.tsx';
+import { secretLabel, secretsNote } from '../password-dialog.tsx';
 import { blankAddresses, defaultName, problemOf, tidy } from './draft.ts';
 import { type FieldsProps, PathField } from './fields.tsx';
 import styles from './form.module.css';
@@ -40,6 +40,22 @@ function AddressFields({ address, ...props }: FieldsProps<Address>) {
       value={address.path}
       onChange={(path = '') => props.setAddress({ ...address, path })}
     />
+  );
+}
+
+function Failure({ error, trust }: { error: ErrorInfo; trust: (hostKey: string) => void }) {
+  if (!error.unknownHost) return <ErrorNotice error={error} />;
+  const { host, fingerprint, accepted } = error.unknownHost;
+  const action = (
+    <Button size="sm" onPress={() => trust(accepted)}>
+      Trust this host
+    </Button>
+  );
+  return (
+    <Notice tone="warning" actions={action}>
+      <p>{host} is not a known SSH host. Trust it only if this is its key:</p>
+      <code>{fingerprint}</code>
+    </Notice>
   );
 }
 
@@ -88,10 +104,10 @@ function ConnectionDialog({ saved, close }: { saved?: Connection; close: () => v
   const fill = (text: string) =>
     void readPasted(text).catch((thrown: unknown) => setOutcome({ draft, error: errorOf(thrown) }));
 
-  async function perform(step: 'test' | 'save', work: (completed: Draft) => Promise<string | void>) {
+  async function perform(step: 'test' | 'save', work: (completed: Draft) => Promise<string | void>, given?: Draft) {
     let tried = draft;
     try {
-      tried = await readPasted(pasted);
+      tried = given ?? (await readPasted(pasted));
       setOutcome({ draft: tried, pending: step });
       setOutcome({ draft: tried, passed: (await work(complete(tried))) ?? undefined });
     } catch (thrown) {
@@ -114,9 +130,17 @@ function ConnectionDialog({ saved, close }: { saved?: Connection; close: () => v
     adoptConnection(stored);
   }
 
-  const secret: FieldsProps<Address>['secret'] = (key, label) => (
+  function trust(hostKey: string) {
+    const { address } = connection;
+    if ('path' in address || !address.ssh) return;
+    const next = { connection: { ...connection, address: { ...address, ssh: { ...address.ssh, hostKey } } }, secrets };
+    setDraft(next);
+    void perform('test', test, next);
+  }
+
+  const secret: FieldsProps<Address>['secret'] = (key) => (
     <TextField
-      label={label}
+      label={secretLabel(key, connection.address)}
       type="password"
       placeholder={saved && secrets[key] === undefined ? 'Unchanged' : undefined}
       value={secrets[key] ?? ''}
@@ -130,7 +154,7 @@ function ConnectionDialog({ saved, close }: { saved?: Connection; close: () => v
       width={560}
       onClose={close}
       onSubmit={() => void perform('save', save)}
-      notice={error ? <ErrorNotice error={error} /> : passed && <Notice tone="success">{passed}</Notice>}
+      notice={error ? <Failure error={error} trust={trust} /> : passed && <Notice tone="success">{passed}</Notice>}
       footer={
         <>
           <Button className={styles.test} isPending={pending === 'test'} onPress={() => void perform('test', test)}>

@@ -11,7 +11,7 @@ export interface FieldsProps<A> {
   address: A;
   setAddress: (address: A) => void;
   /** Draws the field of one secret. */
-  secret: (key: keyof Secrets, label: string) => ReactNode;
+  secret: (key: keyof Secrets) => ReactNode;
 }
 
 /** Fields side by side. `columns` is a grid template. */

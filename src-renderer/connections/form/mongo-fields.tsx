@@ -33,7 +33,7 @@ export function MongoFields(props: FieldsProps<Mongo>) {
       </Checkbox>
       <Row columns="1fr 1fr 1fr">
         <TextField label="User" value={address.user ?? ''} onChange={(user) => change({ user: user || undefined })} />
-        {secret('password', 'Password')}
+        {secret('password')}
         <TextField label="Auth source" value={options.authSource ?? ''} onChange={setOption('authSource')} />
       </Row>
       <div>
@@ -47,7 +47,7 @@ export function MongoFields(props: FieldsProps<Mongo>) {
             value={options.tlsCertificateKeyFile}
             onChange={setOption('tlsCertificateKeyFile')}
           />
-          {options.tlsCertificateKeyFile && secret('keyPassphrase', 'Client key passphrase')}
+          {options.tlsCertificateKeyFile && secret('keyPassphrase')}
         </Section>
         <SshSection {...props} />
         <OptionsSection

@@ -27,7 +27,7 @@ export function PostgresFields(props: FieldsProps<Postgres>) {
       </Row>
       <Row>
         <TextField label="User" value={address.user} onChange={(user) => change({ user })} />
-        {secret('password', 'Password')}
+        {secret('password')}
       </Row>
       <div>
         <Section title="TLS" summary={address.sslMode}>
@@ -51,7 +51,7 @@ export function PostgresFields(props: FieldsProps<Postgres>) {
                 onChange={(sslCert) => change({ sslCert })}
               />
               <PathField label="Client key" value={address.sslKey} onChange={(sslKey) => change({ sslKey })} />
-              {address.sslKey && secret('keyPassphrase', 'Client key passphrase')}
+              {address.sslKey && secret('keyPassphrase')}
             </>
           )}
         </Section>

@@ -43,7 +43,7 @@ export function SshSection<A extends ServerAddress>({ address, setAddress, secre
           {ssh.auth === 'key' && (
             <PathField label="Private key" value={ssh.keyFile} onChange={(keyFile) => change({ keyFile })} />
           )}
-          {ssh.auth !== 'agent' && secret('sshSecret', ssh.auth === 'key' ? 'SSH key passphrase' : 'SSH password')}
+          {ssh.auth !== 'agent' && secret('sshSecret')}
           {ssh.hostKey && (
             <TextField
               label="Trusted host key"

@@ -167,7 +167,7 @@ describe('withheld columns', () => {
     'SELECT "a)" FROM "AS (staff)"',
     'FROM paid_sales',
     'SUMMARIZE staff',
-    String.raw`SELECT pay FROM E'st\x61ff'`,
+    `SELECT PAY FROM 'STAFF'`,
     'SELECT c99 FROM "Wide one"."a.b"',
     'FROM "Wide one"."a.b"',
     'SELECT (SELECT 1 WHERE pay > 150) FROM staff',

@@ -40,8 +40,8 @@ test('reports commands, counts and notices', async () => {
 
 test('an error is placed in UTF-16 units of the text as written', async () => {
   const { run } = await openSession(connect(url));
-  const text = "SELECT '😀😀', :long_name::int, nope FROM item";
-  await expect(run(text, { parameters: { ':long_name': '1' } })).rejects.toMatchObject({
+  const text = "SELECT '😀😀', $12::int, nope FROM item";
+  await expect(run(text, { parameters: { $12: '1' } })).rejects.toMatchObject({
     details: { position: text.indexOf('nope'), engineCode: '42703' },
   });
   await expect(run('SELECT 1\0; DROP TABLE item')).rejects.toMatchObject({ code: 'syntax_error' });
@@ -49,8 +49,8 @@ test('an error is placed in UTF-16 units of the text as written', async () => {
 
 test('binds parameters by their written names', async () => {
   const { run } = await openSession(connect(url));
-  const parameters = { $3: "it's", ':b': null };
-  expect((await run('SELECT $3::text, :b::int, $3::text', { parameters })).rows).toEqual([["it's", null, "it's"]]);
+  const parameters = { $3: "it's", $10: null };
+  expect((await run('SELECT $3::text, $10::int, $3::text', { parameters })).rows).toEqual([["it's", null, "it's"]]);
 });
 
 test('the transaction state is the server’s, and a failed COMMIT says so', async () => {

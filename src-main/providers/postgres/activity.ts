@@ -3,13 +3,13 @@ import { select, selectObjects } from './queries.ts';
 import type { Wire } from './wire.ts';
 
 /** The start time is part of the id, so that cancelling cannot hit a later statement of the same backend. */
-const id = `concat(pid, '@', extract(epoch FROM query_start))`;
+const id = `pg_catalog.concat(pid, '@', extract(epoch FROM query_start))`;
 
 export function listActivity(wire: Wire, signal: AbortSignal): Promise<ServerActivity[]> {
   return selectObjects(
     wire,
     `SELECT ${id} AS id, coalesce(usename, '') AS user, coalesce(datname, '') AS database, query AS statement,
-       CASE WHEN wait_event_type = 'Lock' THEN concat('blocked by ', array_to_string(pg_blocking_pids(pid), ', '))
+       CASE WHEN wait_event_type = 'Lock' THEN pg_catalog.concat('blocked by ', pg_catalog.array_to_string(pg_blocking_pids(pid), ', '))
             ELSE state END AS state,
        greatest(0, round(extract(epoch FROM clock_timestamp() - query_start) * 1000)) AS "elapsedMs"
      FROM pg_stat_activity

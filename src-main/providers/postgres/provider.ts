@@ -13,6 +13,7 @@ import { Connector } from './connector.ts';
 import { readDefinition } from './definition.ts';
 import { readPlan } from './plan.ts';
 import { Pool } from './pool.ts';
+import type { Reader } from './read-only/reader.ts';
 import { readSchema } from './schema.ts';
 import { PostgresSession } from './session.ts';
 
@@ -21,7 +22,10 @@ export class PostgresProvider extends SqlBaseProvider {
   readonly #connector: Connector;
   /** For Candor's own queries, which must not wait behind long reads. */
   readonly #catalogue = new Pool(3, (signal) => this.#connector.open(signal));
+  readonly #reads = new Pool(8, (signal) => this.#connector.open(signal));
   readonly #types = new ColumnTypes((signal, work) => this.#catalogue.use(signal, work));
+  /** Loaded with the first read, as it brings PostgreSQL's parser. */
+  #reader: Promise<Reader> | undefined;
 
   constructor(address: AddressOf<'postgres'>, secrets: Secrets) {
     super();
@@ -36,19 +40,25 @@ export class PostgresProvider extends SqlBaseProvider {
     return this.#catalogue.use(signal, (wire) => readSchema(wire, signal));
   }
 
-  protected async read(_statement: string, _sink: RowSink, _options: ReadOptions): Promise<Completion> {
-    throw new CandorError('unsupported', 'PostgreSQL connections have no read-only profile.');
+  protected async read(statement: string, sink: RowSink, options: ReadOptions): Promise<Completion> {
+    this.#reader ??= import('./read-only/reader.ts').then(({ Reader }) => new Reader(this.#reads, this.#types));
+    return (await this.#reader).read(statement, sink, options);
   }
 
   protected async plan(statement: string, options: PlanOptions): Promise<QueryPlan> {
-    const { analyze } = options;
+    const prefix = `EXPLAIN (FORMAT JSON, ANALYZE ${options.analyze}) `;
     const result = new RowCollector();
-    await this.read(`EXPLAIN (FORMAT JSON, ANALYZE ${analyze}) ${statement}`, result, options);
-    return readPlan(result.table.rows[0]?.[0] ?? '[]', analyze);
+    const whole = { ...options, maxRows: 1, maxBytes: Infinity };
+    await this.read(prefix + statement, result, whole).catch((error: unknown) => {
+      if (error instanceof CandorError && error.details.position) error.details.position -= prefix.length;
+      throw error;
+    });
+    return readPlan(result.table.rows[0]?.[0] ?? '[]', options.analyze);
   }
 
-  async compile(_statement: string, _signal: AbortSignal): Promise<CompileCheck> {
-    return { kind: 'not-checked', why: 'PostgreSQL did not compile this statement.' };
+  async compile(statement: string, signal: AbortSignal): Promise<CompileCheck> {
+    const { compile } = await import('./compile/compile.ts');
+    return this.#catalogue.use(signal, (wire) => compile(wire, statement, signal));
   }
 
   override definition(table: TableRef, signal: AbortSignal): Promise<string> {

@@ -20,7 +20,7 @@ const tablesQuery = `
 
 /** One row a table, as rows cost more than their text. A name holds no NUL, but may hold any other separator. */
 const columnsQuery = `
-  SELECT attrelid, json_agg(attname), string_agg(concat(attnum, ' ', atttypid, ' ', atttypmod, ' ', attnotnull), ',')
+  SELECT attrelid, pg_catalog.json_agg(attname), string_agg(pg_catalog.concat(attnum, ' ', atttypid, ' ', atttypmod, ' ', attnotnull), ',')
   FROM pg_attribute
   WHERE attrelid >= ${firstUserOid} AND attnum > 0 AND NOT attisdropped
   GROUP BY attrelid`;
@@ -43,14 +43,14 @@ const commentsQuery = `
 const indexesQuery = `
   SELECT i.indrelid, c.relname, i.indisunique, i.indisprimary, i.indkey, i.indnkeyatts,
     CASE WHEN i.indexprs IS NOT NULL AND ${unlocked('i.indrelid')} THEN
-      (SELECT json_agg(pg_get_indexdef(i.indexrelid, k, true)) FROM generate_series(1, i.indnkeyatts) k) END
+      (SELECT pg_catalog.json_agg(pg_get_indexdef(i.indexrelid, k, true)) FROM generate_series(1, i.indnkeyatts) k) END
   FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid
   WHERE i.indrelid >= ${firstUserOid} AND c.relnamespace <> 'pg_toast'::regnamespace
   ORDER BY c.relname`;
 
 /** A key that refers to a partitioned table is repeated for each partition, and those copies are left out. */
 const foreignKeysQuery = `
-  SELECT k.conrelid, k.confrelid, array_to_string(k.conkey, ' '), array_to_string(k.confkey, ' ')
+  SELECT k.conrelid, k.confrelid, pg_catalog.array_to_string(k.conkey, ' '), pg_catalog.array_to_string(k.confkey, ' ')
   FROM pg_constraint k
   WHERE k.contype = 'f' AND NOT EXISTS (SELECT FROM pg_constraint p WHERE p.oid = k.conparentid AND p.conrelid = k.conrelid)
   ORDER BY k.conname`;
@@ -158,7 +158,7 @@ export async function readSchema(wire: Wire, signal: AbortSignal): Promise<Inven
   await readKeys(query, relations);
   return {
     tables: [...relations.values()].map(({ table }) => table),
-    searchPath: (await query<[string]>('SELECT unnest(current_schemas(false))')).flat(),
+    searchPath: (await query<[string]>('SELECT pg_catalog.unnest(current_schemas(false))')).flat(),
     sampled: false,
     truncated: false,
     serverVersion: `PostgreSQL ${wire.settings.get('server_version')?.split(' ')[0]}`,

@@ -1,6 +1,7 @@
 import type { Completion, TransactionState } from '#shared/result.ts';
 import type { RowSink, RunOptions, Session } from '../provider.ts';
 import type { ColumnTypes, KnownTypes } from './column-types.ts';
+import { translate } from './errors.ts';
 import { bindParameters } from './parameters.ts';
 import { command, describe, execute, sync } from './queries.ts';
 import { ResultStream } from './result-stream.ts';
@@ -52,7 +53,7 @@ export class PostgresSession implements Session {
       }
       return completion;
     } catch (error) {
-      throw bound.translate(error);
+      throw translate(error, statement);
     }
   }
 

@@ -3,5 +3,5 @@ export { FieldRows } from './field-rows.ts';
 export { Grid } from './grid.tsx';
 export { PagedRows, type RowLoader } from './paged-rows.ts';
 export type { CellDecoration, GridAction, GridEditing, GridHandle, GridProps } from './props.ts';
-export { readCell, type RowSource, tableSource } from './row-source.ts';
+export { listSource, readCell, type RowSource, tableSource } from './row-source.ts';
 export type { CellPosition, CellRange } from './selection.ts';

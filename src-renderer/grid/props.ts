@@ -11,7 +11,7 @@ export interface GridAction {
 }
 
 export interface CellDecoration {
-  tone?: 'changed' | 'added' | 'removed' | 'highlighted';
+  tone?: 'changed' | 'added' | 'removed' | 'highlighted' | 'failed';
   /** Shown muted in place of the value, such as `DEFAULT`. */
   placeholder?: string;
   /** A button at the cell's end, such as the one that follows a foreign key. Alt+Enter presses it. */

@@ -22,18 +22,23 @@ export interface RowSource {
   read(range: CellRange): Promise<Row[]>;
 }
 
-/** A source for rows that are already in hand. */
-export function tableSource({ columns, rows }: Pick<Table, 'columns' | 'rows'>): RowSource {
+/** A source for items that are already in hand. Each becomes a row when it is first shown. */
+export function listSource<Item>(columns: Column[], items: Item[], toRow: (item: Item) => Row): RowSource {
+  const rows: Row[] = [];
   return {
     columns,
-    rowCount: rows.length,
+    rowCount: items.length,
     version: 0,
     subscribe: () => () => {},
-    row: (index) => rows[index],
+    row: (index) => (items[index] === undefined ? undefined : (rows[index] ??= toRow(items[index]))),
     show() {},
-    read: async ({ top, bottom, left, right }) => rows.slice(top, bottom + 1).map((row) => row.slice(left, right + 1)),
+    read: async ({ top, bottom, left, right }) =>
+      items.slice(top, bottom + 1).map((item) => toRow(item).slice(left, right + 1)),
   };
 }
+
+export const tableSource = ({ columns, rows }: Pick<Table, 'columns' | 'rows'>): RowSource =>
+  listSource(columns, rows, (row) => row);
 
 /** Renders again whenever the source changes. */
 export function useSourceVersion(source: RowSource): number {

@@ -1,9 +1,11 @@
 import { create } from 'zustand';
 import type { ErrorInfo } from '#shared/errors.ts';
 import type { Cell, TransactionState } from '#shared/result.ts';
-import type { GridCell, RunEvent, StatementRun } from '#shared/statement-run.ts';
+import type { GridCell, RunEvent, StatementRun, TabTransaction } from '#shared/statement-run.ts';
 import type { Span } from '#shared/verdict.ts';
 import { api, errorOf } from '../api.ts';
+import { askPassword, refreshSchema } from '../connections/store.ts';
+import { attempt, confirm, toast } from '../ui/index.ts';
 
 export interface TabRequest {
   tabId: string;
@@ -12,6 +14,8 @@ export interface TabRequest {
   /** Where `text` starts in the editor. Absent if it did not come from there. */
   offset?: number;
   parameters?: Record<string, Cell>;
+  /** Reads a long result to its end without pausing. */
+  readAll?: boolean;
 }
 
 export interface TabRun extends TabRequest {
@@ -30,23 +34,84 @@ export interface TabRun extends TabRequest {
 }
 
 export type Confirmation = Extract<RunEvent, { type: 'confirmation-required' }>;
+type Progress = Extract<RunEvent, { type: 'progress' }>;
 
 interface ResultsState {
   runs: Record<string, TabRun | undefined>;
-  transactions: Record<string, TransactionState | undefined>;
-  gate?: { request: TabRequest; confirmation: Confirmation };
+  transactions: Record<string, TabTransaction | undefined>;
 }
 
 export const useResults = create<ResultsState>(() => ({ runs: {}, transactions: {} }));
 
-export function useTabRun(tabId: string): TabRun | undefined {
-  return useResults((state) => state.runs[tabId]);
-}
+export const useTabRun = (tabId?: string) => useResults(({ runs }) => runs[tabId ?? '']);
+export const transactionOf = (tabId?: string) => useResults.getState().transactions[tabId ?? ''] ?? 'idle';
 
+/** A quick statement goes straight from the old result to the new one, with no loading state drawn between. */
+const loadingAfterMs = 120;
+
+/** The latest run of each tab, which may not be on screen yet. */
+const latest = new Map<string, TabRun>();
 let lastRunId = 0;
 
-export async function runInTab(request: TabRequest): Promise<void> {
-  const { tabId, connectionId, text, parameters } = request;
+export const isRunning = (tabId?: string): boolean => latest.get(tabId ?? '')?.running ?? false;
+
+function publish(run: TabRun, transaction?: TransactionState): void {
+  if (latest.get(run.tabId) !== run) return;
+  useResults.setState(({ runs, transactions }) => ({
+    runs: { ...runs, [run.tabId]: { ...run } },
+    transactions: transaction ? { ...transactions, [run.tabId]: transaction } : transactions,
+  }));
+}
+
+function failureOf({ offset }: TabRun, error: ErrorInfo, { start, end }: Span): TabRun['failure'] {
+  if (offset === undefined) return { error };
+  const position = error.position === undefined ? undefined : offset + start + error.position;
+  return { error, span: { start: offset + start, end: offset + end }, position };
+}
+
+function absorb(run: TabRun, { total, statements, firstRows }: Progress): void {
+  run.total = total;
+  run.firstRows = firstRows ?? run.firstRows;
+  run.statements = [...run.statements];
+  for (const changed of statements) run.statements[changed.index] = changed;
+  const last = run.statements.at(-1);
+  run.running = !last || last.state === 'running' || (last.state === 'done' && run.statements.length < total);
+  if (last?.state === 'failed' && last.error) run.failure = failureOf(run, last.error, last);
+}
+
+/** Follows a run to its end. If the gate stops it, gives the gate's question and shows nothing. */
+async function follow(run: TabRun, confirmation?: string): Promise<Confirmation | undefined> {
+  const { tabId, connectionId, text, parameters, readAll } = run;
+  const loading = setTimeout(() => publish(run), loadingAfterMs);
+  try {
+    for await (const event of await api.editor.run({ tabId, connectionId, text, parameters, readAll, confirmation })) {
+      clearTimeout(loading);
+      if (event.type === 'confirmation-required') return event;
+      if (event.type === 'progress') absorb(run, event);
+      else if (event.schemaChanged) void refreshSchema(connectionId);
+      publish(run, event.transaction);
+    }
+  } catch (thrown) {
+    const error = errorOf(thrown);
+    run.failure = error.position === undefined ? { error } : failureOf(run, error, { start: 0, end: text.length });
+  } finally {
+    clearTimeout(loading);
+  }
+  if (run.running) publish(Object.assign(run, { running: false }));
+  return undefined;
+}
+
+function restore(tabId: string, previous: TabRun | undefined): void {
+  if (!previous) return forgetRun(tabId);
+  latest.set(tabId, previous);
+  publish(previous);
+}
+
+/** Runs a statement or a script in a tab's session, asking for a confirmation or a password where one is needed. */
+export async function runInTab(request: TabRequest, confirmation?: string): Promise<void> {
+  const { tabId, connectionId } = request;
+  if (isRunning(tabId)) return toast('A statement is still running in this tab. Cancel it, or open another tab.');
+  const previous = latest.get(tabId);
   const run: TabRun = {
     ...request,
     id: ++lastRunId,
@@ -56,19 +121,47 @@ export async function runInTab(request: TabRequest): Promise<void> {
     total: 0,
     statements: [],
   };
-  const publish = () => useResults.setState(({ runs }) => ({ runs: { ...runs, [tabId]: { ...run } } }));
-  try {
-    for await (const event of await api.editor.run({ tabId, connectionId, text, parameters })) {
-      if (event.type === 'progress') for (const changed of event.statements) run.statements[changed.index] = changed;
-      publish();
-    }
-  } catch (error) {
-    run.failure = { error: errorOf(error) };
+  latest.set(tabId, run);
+  const question = await follow(run, confirmation);
+  if (latest.get(tabId) !== run) return;
+
+  if (question) {
+    restore(tabId, previous);
+    const { askGate } = await import('./gate.tsx');
+    if (await askGate(connectionId, question)) await runInTab(request, question.token);
+  } else if (run.failure?.error.code === 'password_required' && run.statements.length <= 1) {
+    if (await askPassword(connectionId, run.failure.error)) await runInTab(request);
   }
-  run.running = false;
-  publish();
 }
 
+/** Stops the tab's statement without a question. */
+export async function stopTab(tabId: string): Promise<void> {
+  const stopped = api.editor.cancel({ tabId });
+  const run = latest.get(tabId);
+  if (run?.running) publish(Object.assign(run, { cancelling: true }));
+  await stopped;
+}
+
+/** No engine lets a transaction go on after one of its statements is cancelled, so that is asked first. */
 export async function cancelTab(tabId: string): Promise<void> {
-  await api.editor.cancel({ tabId });
+  const run = latest.get(tabId);
+  if (run?.running && transactionOf(tabId) === 'open') {
+    const agreed = await confirm({
+      title: 'Cancel and lose the transaction?',
+      description: 'Cancelling this statement also undoes everything else in the open transaction.',
+      action: 'Stop and lose it',
+      danger: true,
+    });
+    if (!agreed || latest.get(tabId) !== run || !run.running) return;
+  }
+  await stopTab(tabId);
+}
+
+export function resumeResult(resultId: string, all: boolean): void {
+  attempt(() => api.results.resume({ resultId, all }));
+}
+
+export function forgetRun(tabId: string): void {
+  latest.delete(tabId);
+  useResults.setState(({ runs: { [tabId]: _, ...runs } }) => ({ runs }));
 }

@@ -1,0 +1,162 @@
+import { ChartColumn, Ellipsis, ListFilter, ListTree, PanelRight, Table2 } from 'lucide-react';
+import { type ReactNode, Suspense, useMemo, useRef } from 'react';
+import type { Arrangement, ColumnKey, RowFilter } from '#shared/arrangement.ts';
+import type { ResultHandle, StatementRun } from '#shared/statement-run.ts';
+import { actionsFor, contributions } from '../app/feature.ts';
+import { useConnection } from '../connections/store.ts';
+import { plainText } from '../grid/copy-formats.ts';
+import { type CellPosition, DocumentTree, FieldRows, Grid, readCell, type RowSource } from '../grid/index.ts';
+import { attempt, Button, ErrorNotice, formatCount, IconButton, Loading, Menu, PaneHeader, Segmented, Spinner } from '../ui/index.ts';
+import { askFilter, FilterChips, ResultSearch } from './filters.tsx';
+import { Notices } from './outcome.tsx';
+import { paneControls, type PaneState } from './pane-state.ts';
+import styles from './pane.module.css';
+import { Reach } from './reach.tsx';
+import { resumeResult, type TabRun } from './store.ts';
+import { isArranged, useArranged } from './use-arranged.ts';
+import { countRows, describeOutcome, holdsDocuments, isComplete } from './words.ts';
+
+const asRead: Arrangement = { filters: [] };
+const actionsInHeader = 1;
+
+interface ResultViewProps {
+  run: TabRun;
+  statement: StatementRun;
+  result: ResultHandle;
+  pane: PaneState;
+  change(pane: PaneState): void;
+  /** The first and the last control of the header. */
+  picker: ReactNode;
+  cancel: ReactNode;
+}
+
+/** Documents as a table of fields, whose columns keep their places when the documents are sorted or filtered. */
+function useTable(source: RowSource, documents: boolean): RowSource {
+  const previous = useRef<RowSource>(undefined);
+  return useMemo(() => {
+    const names = previous.current?.columns.map(({ name }) => name);
+    return (previous.current = documents ? new FieldRows(source, names) : source);
+  }, [source, documents]);
+}
+
+/** One statement's rows, with the header that sorts, filters and acts on them. */
+export function ResultView({ run, statement, result, pane, change, picker, cancel }: ResultViewProps) {
+  const connection = useConnection(run.connectionId);
+  const documents = holdsDocuments(result);
+  const wanted = pane.arrangements?.[result.id] ?? asRead;
+  const firstRows = run.firstRows?.resultId === result.id ? run.firstRows.rows : undefined;
+  const { handle, source, applied, error, busy } = useArranged(result, wanted, statement.state === 'running', firstRows);
+  const table = useTable(source, documents);
+
+  const keyOf = (column: number): ColumnKey => (documents ? (table.columns[column]?.name ?? '') : column);
+  const columnOf = (key?: ColumnKey) => table.columns.findIndex((_, column) => keyOf(column) === key);
+  const nameOf = (key: ColumnKey) => (typeof key === 'string' ? key : (result.columns[key]?.name ?? ''));
+  const arrange = (next: Partial<Arrangement>) =>
+    change({ arrangements: { ...pane.arrangements, [result.id]: { ...wanted, ...next } } });
+  const addFilter = (filter?: RowFilter) => filter && arrange({ filters: [...wanted.filters, filter] });
+  const newFilter = async (column: number) =>
+    addFilter(await askFilter(table.columns.map(({ name }, index) => ({ key: keyOf(index), name })), column));
+
+  async function filterByCell(position: CellPosition) {
+    const value = plainText(await readCell(table, position), { kind: documents ? 'document' : 'text' });
+    addFilter({ column: keyOf(position.column), operator: value === null ? 'null' : '=', value: value ?? '' });
+  }
+
+  async function summarise(column: number) {
+    const { showSummary } = await import('./summary.tsx');
+    const scope = [!isComplete(statement) && 'Only the rows read so far.', applied?.filters[0] && 'Filters apply.'];
+    await showSummary({ result: handle, column: keyOf(column), name: nameOf(keyOf(column)), scope: scope.filter(Boolean).join(' ') });
+  }
+
+  const text = run.text.slice(statement.start, statement.end);
+  const target = connection && { tabId: run.tabId, connection, statement: text, result: handle, complete: isComplete(statement) && !busy };
+  const actions = target ? actionsFor(contributions('resultActions'), target) : [];
+  const otherViews = contributions('resultViews').filter(({ when }) => target && (when?.(target) ?? true));
+  const views = [
+    { value: 'table', label: 'Table', icon: Table2 },
+    ...(documents ? [{ value: 'tree', label: 'Tree', icon: ListTree }] : []),
+    ...otherViews.map(({ id, title, icon }) => ({ value: id, label: title, icon })),
+  ];
+  const view = views.find(({ value }) => value === pane.view)?.value ?? 'table';
+  const OtherView = otherViews.find(({ id }) => id === view)?.View;
+  const readMore = statement.state === 'paused' && !isArranged(wanted) ? () => resumeResult(result.id, false) : undefined;
+  const filtered = (applied?.filters.length ?? 0) > 0;
+  const count = filtered
+    ? `${formatCount(handle.rowCount)} of ${isComplete(statement) ? '' : 'the first '}${countRows(result)}`
+    : describeOutcome(statement);
+
+  return (
+    <>
+      <PaneHeader
+        actions={
+          <>
+            <ResultSearch filters={wanted.filters} onChange={(filters) => arrange({ filters })} />
+            <IconButton icon={ListFilter} label="Add a filter" onPress={() => attempt(() => newFilter(0))} />
+            {view === 'table' && (
+              <IconButton icon={PanelRight} label="Inspect the cell" onPress={() => paneControls.grid.current?.toggleInspector()} />
+            )}
+            {actions.slice(0, actionsInHeader).map(({ title, icon, run: act }) => (
+              <Button key={title} size="sm" variant="ghost" icon={icon} onPress={() => attempt(act)}>
+                {title}
+              </Button>
+            ))}
+            {actions.length > actionsInHeader && (
+              <Menu label="Result" placement="bottom end" items={actions.slice(actionsInHeader)}>
+                <IconButton icon={Ellipsis} label="More actions on the result" />
+              </Menu>
+            )}
+            {cancel}
+          </>
+        }
+      >
+        <div className={styles.leading}>
+          {picker}
+          {views.length > 1 && <Segmented label="View" value={view} options={views} onChange={(next) => change({ view: next })} />}
+          <span className={styles.count} role="status" aria-busy={busy || statement.state === 'running'}>
+            {count}
+            {(busy || statement.state === 'running') && <Spinner />}
+          </span>
+          <FilterChips filters={wanted.filters} nameOf={nameOf} onChange={(filters) => arrange({ filters })} />
+        </div>
+      </PaneHeader>
+      {error ? (
+        <div className={styles.problem}>
+          <ErrorNotice
+            error={error}
+            actions={
+              <Button size="sm" onPress={() => arrange({ sort: undefined, filters: [] })}>
+                Clear sort and filters
+              </Button>
+            }
+          />
+        </div>
+      ) : OtherView && target ? (
+        <div className={styles.body}>
+          <Suspense fallback={<Loading />}>
+            <OtherView {...target} />
+          </Suspense>
+        </div>
+      ) : view === 'tree' ? (
+        <DocumentTree source={source} label="Result" onReachEnd={readMore} />
+      ) : (
+        <Grid
+          ref={paneControls.grid}
+          source={table}
+          label="Result"
+          emptyText={filtered ? 'Nothing matches the filters' : `The statement gave no ${documents ? 'documents' : 'rows'}`}
+          sort={applied?.sort && { ...applied.sort, column: columnOf(applied.sort.column) }}
+          onSort={(sort) => arrange({ sort: sort && { ...sort, column: keyOf(sort.column) } })}
+          filtered={applied?.filters.map(({ column }) => columnOf(column))}
+          columnActions={(column) => [
+            { label: 'Filter…', icon: ListFilter, run: () => newFilter(column) },
+            { label: 'Summarise', icon: ChartColumn, run: () => summarise(column) },
+          ]}
+          cellActions={(position) => [{ label: 'Filter by this value', icon: ListFilter, run: () => filterByCell(position) }]}
+          onReachEnd={readMore}
+        />
+      )}
+      <Reach run={run} statement={statement} result={result} arranged={isArranged(wanted)} />
+      <Notices run={run} />
+    </>
+  );
+}

@@ -10,6 +10,9 @@ export const limits = {
   cellBytes: 256 * MiB,
   /** A question for the agent, with the statement that it is about. */
   questionCharacters: 200_000,
+  /** Rows that can be sorted, filtered or summarised, and the text of the column that is put in order. */
+  arrangedRows: 10_000_000,
+  sortedCharacters: 256 * MiB,
   copiedCells: 2_000_000,
   copiedCharacters: 64 * MiB,
 };

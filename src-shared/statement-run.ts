@@ -24,7 +24,12 @@ export interface StatementRun extends Span {
   result?: ResultHandle;
   completion?: Completion;
   error?: ErrorInfo;
+  /** A transaction was open, and ended when the statement failed or was cancelled. */
+  endedTransaction?: boolean;
 }
+
+/** `lost`: the connection closed under an open transaction, and the tab has not run anything since. */
+export type TabTransaction = TransactionState | 'lost';
 
 export type RunEvent =
   /** Nothing ran. Sending the same request with this token runs it. */

@@ -49,6 +49,7 @@ export const editor = {
       target,
       statements,
       parameters: input.parameters,
+      readAll: input.readAll,
       confirmed,
     });
     signal?.addEventListener('abort', () => run.cancel());
@@ -56,6 +57,7 @@ export const editor = {
     yield* run.events();
   }),
   cancel: rpc.editor.cancel.handler(({ input, context }) => context.studio.runs.of(input.tabId)?.cancel()),
+  transactions: rpc.editor.transactions.handler(({ context }) => context.studio.core.pool.transactions()),
   check: rpc.editor.check.handler(
     async ({ input: { connectionId, statement, typing }, context: { studio }, signal }) => {
       const { validatePlanStatement } = await import('../checks/validate.ts');

@@ -1,13 +1,21 @@
+import { inSlices } from '../calls/artifacts/slices.ts';
 import { rpc } from './context.ts';
+import { firstRowsOf } from './script-run.ts';
 
 export const results = {
   window: rpc.results.window.handler(({ input, context }) =>
-    context.studio.runs.find(input.resultId).artifact.window(input.offset, input.limit),
+    context.studio.runs.find(input.resultId).rows.window(input.offset, input.limit),
   ),
-  cell: rpc.results.cell.handler(({ input, context }) =>
-    context.studio.runs.find(input.resultId).artifact.cell(input.row, input.column),
-  ),
+  read: rpc.results.read.handler(({ input, context }) => context.studio.runs.find(input.resultId).rows.read(input)),
   resume: rpc.results.resume.handler(({ input, context }) =>
-    context.studio.runs.find(input.resultId).run.resume(input.all),
+    context.studio.runs.find(input.resultId).result.resume(input.all),
   ),
+  arrange: rpc.results.arrange.handler(async ({ input, context, signal }) => {
+    const view = await context.studio.runs.find(input.resultId).result.arrange(input.arrangement, signal);
+    return { id: view.handle.id, rowCount: view.handle.rowCount, rows: firstRowsOf(view) };
+  }),
+  summarise: rpc.results.summarise.handler(async ({ input, context, signal }) => {
+    const { summarise } = await import('../calls/artifacts/summary.ts');
+    return inSlices(summarise(context.studio.runs.find(input.resultId).rows, input.column), signal);
+  }),
 };

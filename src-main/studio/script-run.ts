@@ -5,10 +5,13 @@ import { changesInventory, classify } from '#shared/statements.ts';
 import type { StatementSpan } from '#shared/verdict.ts';
 import { ReadAhead } from '../calls/artifacts/read-ahead.ts';
 import { ResultArtifact } from '../calls/artifacts/result-artifact.ts';
+import type { StoredRows } from '../calls/artifacts/stored-rows.ts';
 import type { Target } from '../calls/operation.ts';
 import { statementOperation } from '../calls/operations/statements.ts';
 import type { Core } from '../core.ts';
 import type { RowSink } from '../providers/provider.ts';
+import type { RowBatch } from '../providers/row-batch.ts';
+import { KeptResult } from './kept-result.ts';
 import { Progress } from './progress.ts';
 
 export interface Script {
@@ -17,6 +20,7 @@ export interface Script {
   statements: StatementSpan[];
   parameters?: Record<string, Cell>;
   confirmed: boolean;
+  readAll?: boolean;
 }
 
 /** Of a longer script's results, the last ones are kept. */
@@ -25,11 +29,16 @@ const firstCells = 2000;
 /** How long a paused statement has to stop by itself, which keeps a SQLite session that a cancel would end. */
 const releaseMs = 250;
 
+/** Enough rows for a first paint. */
+export function firstRowsOf(rows: StoredRows) {
+  return rows.window(0, Math.min(100, Math.max(32, Math.ceil(firstCells / rows.handle.columns.length))));
+}
+
 /** A tab's statements, run in order up to the first error, and their results. */
 export class ScriptRun implements AsyncDisposable {
   readonly script: Script;
   readonly statements: StatementRun[] = [];
-  readonly results = new Map<string, ResultArtifact>();
+  readonly results: KeptResult[] = [];
   /** Never rejects. */
   readonly ended: Promise<void>;
   readonly #core: Core;
@@ -67,12 +76,6 @@ export class ScriptRun implements AsyncDisposable {
     yield { type: 'finished', transaction: transaction(), schemaChanged };
   }
 
-  resume(all: boolean): void {
-    const current = this.statements.at(-1);
-    if (current?.state === 'paused') this.#update(current, { state: 'running' });
-    this.#readAhead?.resume(all);
-  }
-
   cancel(): void {
     if (!this.#readAhead?.paused) return this.#controller.abort();
     this.#readAhead.release();
@@ -83,7 +86,7 @@ export class ScriptRun implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     if (!this.#finished) this.cancel();
     await this.ended;
-    for (const id of this.results.keys()) this.#forget(id);
+    for (const result of this.results.splice(0)) result[Symbol.dispose]();
   }
 
   async #runAll(): Promise<void> {
@@ -99,9 +102,11 @@ export class ScriptRun implements AsyncDisposable {
 
   async #run(statement: StatementRun, text: string): Promise<void> {
     const { tabId, target, parameters, confirmed } = this.script;
+    const inTransaction = () => this.#core.pool.transaction(tabId) !== 'idle';
+    const wasInTransaction = inTransaction();
     const began = performance.now();
     const update = (change: Partial<StatementRun>) =>
-      this.#update(statement, { elapsedMs: performance.now() - began, ...change });
+      this.#update(statement, { elapsedMs: performance.now() - began - (this.#readAhead?.pausedMs ?? 0), ...change });
     update({});
     try {
       const completion = await this.#core.door(statementOperation(target), {
@@ -111,47 +116,50 @@ export class ScriptRun implements AsyncDisposable {
         signal: this.#controller.signal,
         sessionId: tabId,
         confirmed,
-        artifact: this.#sink(update, this.#mayPause(statement, text)),
+        artifact: this.#sink(statement, update, !wasInTransaction && this.#mayPause(statement, text)),
       });
       update({ state: 'done', completion });
     } catch (thrown) {
       const error = describeError(thrown);
-      const lost = error.sessionLost ? error : undefined;
-      if (this.#readAhead?.released) this.#update(statement, { state: 'released', error: lost });
-      else update({ state: error.code === 'cancelled' ? 'cancelled' : 'failed', error });
+      const endedTransaction = wasInTransaction && !inTransaction();
+      if (this.#readAhead?.released) update({ state: 'released', error: error.sessionLost ? error : undefined });
+      else update({ state: error.code === 'cancelled' ? 'cancelled' : 'failed', error, endedTransaction });
     } finally {
-      this.#readAhead?.resume(true);
+      this.#readAhead?.end();
     }
   }
 
   /** Giving up on a paused statement must not undo a write, fail a transaction or skip later statements. */
   #mayPause({ index }: StatementRun, text: string): boolean {
-    const { tabId, target, statements } = this.script;
-    const isLast = index === statements.length - 1;
-    return (
-      isLast &&
-      this.#core.pool.transaction(tabId) === 'idle' &&
-      classify(text, target.address.engine).effect === 'reads'
-    );
+    const { target, statements, readAll } = this.script;
+    return !readAll && index === statements.length - 1 && classify(text, target.address.engine).effect === 'reads';
   }
 
-  #sink(update: (change: Partial<StatementRun>) => void, mayPause: boolean): RowSink {
+  #sink(statement: StatementRun, update: (change: Partial<StatementRun>) => void, mayPause: boolean): RowSink {
     const artifact = new ResultArtifact(this.#core.home);
-    if (mayPause) this.#readAhead = new ReadAhead(artifact, () => this.cancel());
+    const readAhead = mayPause ? (this.#readAhead = new ReadAhead(artifact, () => this.cancel())) : undefined;
+    const take = (batch: RowBatch) => {
+      const isFirst = artifact.handle.rowCount === 0;
+      artifact.rows(batch);
+      update({ state: 'running' });
+      if (!isFirst) return;
+      this.#newResult = artifact;
+      if (this.statements.length === this.script.statements.length) this.#progress.now();
+    };
     return {
       columns: (columns) => {
         artifact.columns(columns);
-        this.#keep(artifact);
+        this.results.push(new KeptResult(artifact, statement, (all) => readAhead?.resume(all)));
+        if (this.results.length > resultsKept) this.results.shift()?.[Symbol.dispose]();
         update({ result: artifact.handle });
       },
+      // The batch after the bound is the one held back, so a paused result always has more rows.
       rows: (batch) => {
-        const isFirst = artifact.handle.rowCount === 0;
-        artifact.rows(batch);
-        if (isFirst) this.#newResult = artifact;
-        const pause = this.#readAhead?.hold();
-        update({ state: pause ? 'paused' : 'running' });
-        if (pause || (isFirst && this.statements.length === this.script.statements.length)) this.#progress.now();
-        return pause;
+        const pause = readAhead?.hold();
+        if (!pause) return take(batch);
+        update({ state: 'paused' });
+        this.#progress.now();
+        return pause.then(() => take(batch));
       },
     };
   }
@@ -161,22 +169,9 @@ export class ScriptRun implements AsyncDisposable {
     this.#progress.soon();
   }
 
-  #keep(artifact: ResultArtifact): void {
-    this.results.set(artifact.handle.id, artifact);
-    const [oldest] = this.results.keys();
-    if (oldest && this.results.size > resultsKept) this.#forget(oldest);
-  }
-
-  #forget(id: string): void {
-    this.results.get(id)?.[Symbol.dispose]();
-    this.results.delete(id);
-  }
-
   #takeFirstRows() {
     const artifact = this.#newResult;
     this.#newResult = undefined;
-    if (!artifact) return undefined;
-    const { id, columns } = artifact.handle;
-    return { resultId: id, rows: artifact.window(0, Math.min(100, Math.ceil(firstCells / columns.length))) };
+    return artifact && { resultId: artifact.handle.id, rows: firstRowsOf(artifact) };
   }
 }

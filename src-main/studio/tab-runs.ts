@@ -1,6 +1,8 @@
 import { CandorError } from '#shared/errors.ts';
-import type { ResultArtifact } from '../calls/artifacts/result-artifact.ts';
+import { resultGone } from '../calls/artifacts/result-artifact.ts';
+import type { StoredRows } from '../calls/artifacts/stored-rows.ts';
 import type { Core } from '../core.ts';
+import type { KeptResult } from './kept-result.ts';
 import { type Script, ScriptRun } from './script-run.ts';
 
 /** The latest run of each tab. */
@@ -31,12 +33,15 @@ export class TabRuns implements AsyncDisposable {
     return this.#runs.get(tabId);
   }
 
-  find(resultId: string): { run: ScriptRun; artifact: ResultArtifact } {
+  /** `rows` are those of the id, which may be a view of the result. */
+  find(resultId: string): { run: ScriptRun; result: KeptResult; rows: StoredRows } {
     for (const run of this.#runs.values()) {
-      const artifact = run.results.get(resultId);
-      if (artifact) return { run, artifact };
+      for (const result of run.results) {
+        const rows = result.rows(resultId);
+        if (rows) return { run, result, rows };
+      }
     }
-    throw new CandorError('invalid_argument', 'This result is no longer kept.', { hint: 'Run its statement again.' });
+    throw resultGone();
   }
 
   /** Drops the tab's results and ends its session. */

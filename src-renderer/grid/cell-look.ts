@@ -1,7 +1,7 @@
 import { cellPreviewCharacters } from '#shared/limits.ts';
+import { bsonText, hasChildren, isNumeric } from '#shared/mongo/bson-text.ts';
 import type { Column } from '#shared/result.ts';
 import type { GridCell } from '#shared/statement-run.ts';
-import { bsonText, hasChildren, isNumeric } from './bson-text.ts';
 
 export interface CellLook {
   /** One line. */

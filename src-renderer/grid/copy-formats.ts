@@ -1,7 +1,7 @@
-import { isJson, unquote } from '#shared/json-text.ts';
+import { isJson } from '#shared/json-text.ts';
+import { plainText } from '#shared/mongo/bson-text.ts';
 import type { Cell, Column, Row } from '#shared/result.ts';
 import { runsAsFormula } from '#shared/spreadsheet.ts';
-import { bsonText, hasChildren } from './bson-text.ts';
 
 export type CopyFormat = 'tsv' | 'tsv-header' | 'markdown' | 'json';
 
@@ -13,14 +13,6 @@ export interface CopyWriter {
   tail: string;
   /** Cells so far that a spreadsheet would have run. */
   escaped: number;
-}
-
-/** A value as a person would type it. A nested one stays Extended JSON. */
-export function plainText(cell: Cell, { kind }: Pick<Column, 'kind'>): Cell {
-  if (cell === null || kind !== 'document') return cell;
-  if (cell.startsWith('"')) return unquote(cell);
-  const { text, type } = bsonText(cell);
-  return type === 'null' ? null : hasChildren(type) ? cell : text;
 }
 
 const plainRow = (row: Row, columns: Column[]) => columns.map((column, i) => plainText(row[i] ?? null, column));

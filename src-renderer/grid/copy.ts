@@ -1,7 +1,8 @@
 import { CandorError } from '#shared/errors.ts';
 import { limits } from '#shared/limits.ts';
+import { plainText } from '#shared/mongo/bson-text.ts';
 import { copyText, formatBytes, formatCount, plural } from '../ui/index.ts';
-import { type CopyFormat, copyWriter, plainText } from './copy-formats.ts';
+import { type CopyFormat, copyWriter } from './copy-formats.ts';
 import { readCell, type RowSource } from './row-source.ts';
 import type { CellRange } from './selection.ts';
 

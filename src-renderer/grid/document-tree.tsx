@@ -1,9 +1,9 @@
 import { ChevronRight, Copy } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useState } from 'react';
 import { formatJson } from '#shared/json-text.ts';
+import { plainText } from '#shared/mongo/bson-text.ts';
 import { attempt, copyText, ErrorNotice, formatCount, matchesShortcut, openContextMenu } from '../ui/index.ts';
 import { cellLook, lookAt } from './cell-look.ts';
-import { plainText } from './copy-formats.ts';
 import styles from './document-tree.module.css';
 import grid from './grid.module.css';
 import type { GridAction } from './props.ts';

@@ -1,7 +1,7 @@
 import { jsonChildren } from '#shared/json-text.ts';
+import { bsonType } from '#shared/mongo/bson-text.ts';
 import type { Column, Row } from '#shared/result.ts';
 import type { GridCell } from '#shared/statement-run.ts';
-import { bsonType } from './bson-text.ts';
 import type { RowSource } from './row-source.ts';
 import type { CellRange } from './selection.ts';
 

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, ChevronDown, ListFilter } from 'lucide-react';
 import type { PointerEvent } from 'react';
+import { isNumeric } from '#shared/mongo/bson-text.ts';
 import { type MenuEntry, openContextMenu } from '../ui/index.ts';
-import { isNumeric } from './bson-text.ts';
 import { type ColumnWindow, drawnColumns } from './grid-row.tsx';
 import styles from './grid.module.css';
 import type { GridProps } from './props.ts';

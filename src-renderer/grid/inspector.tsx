@@ -1,6 +1,7 @@
 import { Copy, X } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { formatJson, isJson } from '#shared/json-text.ts';
+import { bsonType, plainText } from '#shared/mongo/bson-text.ts';
 import type { Cell, Column } from '#shared/result.ts';
 import {
   Button,
@@ -13,8 +14,6 @@ import {
   plural,
   useAsync,
 } from '../ui/index.ts';
-import { bsonType } from './bson-text.ts';
-import { plainText } from './copy-formats.ts';
 import styles from './inspector.module.css';
 import { readCell, type RowSource } from './row-source.ts';
 import type { CellPosition } from './selection.ts';

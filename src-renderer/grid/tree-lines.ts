@@ -1,5 +1,5 @@
 import { jsonChildren } from '#shared/json-text.ts';
-import { bsonType, hasChildren } from './bson-text.ts';
+import { bsonType, hasChildren } from '#shared/mongo/bson-text.ts';
 
 /** A field or an item of an open document. */
 export interface TreeNode {

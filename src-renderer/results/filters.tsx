@@ -51,7 +51,15 @@ export function FilterChips({ filters, nameOf, onChange }: FiltersProps & { name
 
 type Choice = { key: ColumnKey; name: string };
 
-function FilterDialog({ columns, first, close }: { columns: Choice[]; first: number; close(filter?: RowFilter): void }) {
+function FilterDialog({
+  columns,
+  first,
+  close,
+}: {
+  columns: Choice[];
+  first: number;
+  close(filter?: RowFilter): void;
+}) {
   const [column, setColumn] = useState(String(first));
   const [operator, setOperator] = useState<RowFilter['operator']>('=');
   const [value, setValue] = useState('');

@@ -32,7 +32,9 @@ export function consequences({ text, total, statements }: TabRun, statement: Sta
   const skipped = total - statements.length;
   return [
     endedTransaction && !inDoubt && 'The open transaction was rolled back.',
-    endedTransaction && inDoubt && 'The transaction is over. Unless its commit had reached the server, it was rolled back.',
+    endedTransaction &&
+      inDoubt &&
+      'The transaction is over. Unless its commit had reached the server, it was rolled back.',
     error?.sessionLost &&
       'This tab’s temporary tables and settings are gone. Nothing is run again, and the next statement connects afresh.',
     index > 0 && `${plural(index, 'statement')} ran before this one.`,
@@ -48,7 +50,9 @@ function Failure({ run, statement, error }: { run: TabRun; statement?: Statement
   const place = failure?.position ?? failure?.span?.start;
   const actions = [
     ...(connection ? actionsFor(contributions('failureActions'), { tabId, connection, statement: text, error }) : []),
-    ...(place === undefined ? [] : [{ title: 'Show in editor', icon: TextCursor, run: () => activeEditor()?.reveal(place) }]),
+    ...(place === undefined
+      ? []
+      : [{ title: 'Show in editor', icon: TextCursor, run: () => activeEditor()?.reveal(place) }]),
   ];
   const notes = statement ? consequences(run, statement) : [];
   if (transactionFailed) notes.push('The transaction has failed. Roll it back to go on.');
@@ -81,7 +85,8 @@ const commitRefusal = 'The transaction had failed, so COMMIT rolled it back. Non
 
 /** How a statement ended that has no rows to show. */
 export function Outcome({ run, statement }: { run: TabRun; statement?: StatementRun }) {
-  const error = statement?.state === 'failed' ? statement.error : statement?.completion ? undefined : run.failure?.error;
+  const error =
+    statement?.state === 'failed' ? statement.error : statement?.completion ? undefined : run.failure?.error;
   if (error) return <Failure run={run} statement={statement} error={error} />;
   if (!statement) return null;
   const time = formatDuration(statement.elapsedMs);
@@ -94,7 +99,8 @@ export function Outcome({ run, statement }: { run: TabRun; statement?: Statement
   }
   if (commitRefused(run, statement)) return <Empty icon={Undo2} title="Rolled back, not committed" />;
   const { command } = statement.completion ?? {};
-  const title = command === 'COMMIT' ? 'Committed' : command === 'ROLLBACK' ? 'Rolled back' : describeOutcome(statement);
+  const title =
+    command === 'COMMIT' ? 'Committed' : command === 'ROLLBACK' ? 'Rolled back' : describeOutcome(statement);
   return (
     <Empty icon={CircleCheck} title={title}>
       {command ? `${command} · ${time}` : time}

@@ -1,16 +1,6 @@
 import { create } from 'zustand';
 import type { Arrangement } from '#shared/arrangement.ts';
-import type { Table } from '#shared/result.ts';
 import type { GridHandle } from '../grid/props.ts';
-import type { CellPosition } from '../grid/selection.ts';
-
-/** Rows that another part of the window has in hand, such as the evidence for a claim. */
-export interface GivenRows {
-  title: string;
-  statement: string;
-  table: Table;
-  highlights?: CellPosition[];
-}
 
 /** What the person has chosen in a tab's pane. It holds for one run. */
 export interface PaneState {
@@ -21,7 +11,6 @@ export interface PaneState {
   view?: string;
   /** By result. */
   arrangements?: Record<string, Arrangement | undefined>;
-  given?: GivenRows;
 }
 
 const usePanes = create<Record<string, PaneState | undefined>>(() => ({}));

@@ -1,7 +1,6 @@
 import { Table2 } from 'lucide-react';
 import { Empty, Kbd, Loading, PaneHeader } from '../ui/index.ts';
 import { Elapsed } from './elapsed.tsx';
-import { GivenView } from './given-view.tsx';
 import { Outcome, Notices } from './outcome.tsx';
 import { changePane, paneControls, type PaneState, usePane } from './pane-state.ts';
 import styles from './pane.module.css';
@@ -21,10 +20,16 @@ function RunView({ run, pane }: { run: TabRun; pane: PaneState }) {
   const change = (next: PaneState) => changePane(run.tabId, run.id, next);
   const shown = pane.shown ?? defaultShown(run);
   const statement = shown === 'log' ? undefined : run.statements[shown];
-  const picker = run.total > 1 && <StatementPicker run={run} shown={shown} onShow={(next) => change({ shown: next })} />;
+  const picker = run.total > 1 && (
+    <StatementPicker run={run} shown={shown} onShow={(next) => change({ shown: next })} />
+  );
   const cancel = run.running && <CancelButton run={run} />;
 
-  if (statement?.result && statement.state !== 'failed' && (statement.result.rowCount > 0 || statement.state === 'done')) {
+  if (
+    statement?.result &&
+    statement.state !== 'failed' &&
+    (statement.result.rowCount > 0 || statement.state === 'done')
+  ) {
     const parts = { run, statement, result: statement.result, pane, change, picker, cancel };
     return <ResultView key={statement.result.id} {...parts} />;
   }
@@ -56,9 +61,7 @@ export function ResultsPane({ tabId }: { tabId: string }) {
   const pane = usePane(tabId, run?.id);
   return (
     <section ref={paneControls.body} className={styles.pane} aria-label="Results">
-      {pane.given ? (
-        <GivenView given={pane.given} onClose={() => changePane(tabId, run?.id, { given: undefined })} />
-      ) : run ? (
+      {run ? (
         <RunView key={run.id} run={run} pane={pane} />
       ) : (
         <Empty icon={Table2} title="No results yet">

@@ -26,7 +26,8 @@ export function Reach({ run, statement, result, arranged }: ReachProps) {
   };
   const { tabId, connectionId, parameters } = run;
   const offset = run.offset === undefined ? undefined : run.offset + start;
-  const again = () => runInTab({ tabId, connectionId, parameters, offset, text: run.text.slice(start, end), readAll: true });
+  const again = () =>
+    runInTab({ tabId, connectionId, parameters, offset, text: run.text.slice(start, end), readAll: true });
   return (
     <div className={styles.reach} role="status">
       {state === 'paused' ? <CirclePause /> : <Scissors />}

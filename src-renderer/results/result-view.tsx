@@ -1,12 +1,23 @@
 import { ChartColumn, Ellipsis, ListFilter, ListTree, PanelRight, Table2 } from 'lucide-react';
 import { type ReactNode, Suspense, useMemo, useRef } from 'react';
 import type { Arrangement, ColumnKey, RowFilter } from '#shared/arrangement.ts';
+import { plainText } from '#shared/mongo/bson-text.ts';
 import type { ResultHandle, StatementRun } from '#shared/statement-run.ts';
 import { actionsFor, contributions } from '../app/feature.ts';
 import { useConnection } from '../connections/store.ts';
-import { plainText } from '../grid/copy-formats.ts';
 import { type CellPosition, DocumentTree, FieldRows, Grid, readCell, type RowSource } from '../grid/index.ts';
-import { attempt, Button, ErrorNotice, formatCount, IconButton, Loading, Menu, PaneHeader, Segmented, Spinner } from '../ui/index.ts';
+import {
+  attempt,
+  Button,
+  ErrorNotice,
+  formatCount,
+  IconButton,
+  Loading,
+  Menu,
+  PaneHeader,
+  Segmented,
+  Spinner,
+} from '../ui/index.ts';
 import { askFilter, FilterChips, ResultSearch } from './filters.tsx';
 import { Notices } from './outcome.tsx';
 import { paneControls, type PaneState } from './pane-state.ts';
@@ -45,7 +56,12 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
   const documents = holdsDocuments(result);
   const wanted = pane.arrangements?.[result.id] ?? asRead;
   const firstRows = run.firstRows?.resultId === result.id ? run.firstRows.rows : undefined;
-  const { handle, source, applied, error, busy } = useArranged(result, wanted, statement.state === 'running', firstRows);
+  const { handle, source, applied, error, busy } = useArranged(
+    result,
+    wanted,
+    statement.state === 'running',
+    firstRows,
+  );
   const table = useTable(source, documents);
 
   const keyOf = (column: number): ColumnKey => (documents ? (table.columns[column]?.name ?? '') : column);
@@ -55,7 +71,12 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
     change({ arrangements: { ...pane.arrangements, [result.id]: { ...wanted, ...next } } });
   const addFilter = (filter?: RowFilter) => filter && arrange({ filters: [...wanted.filters, filter] });
   const newFilter = async (column: number) =>
-    addFilter(await askFilter(table.columns.map(({ name }, index) => ({ key: keyOf(index), name })), column));
+    addFilter(
+      await askFilter(
+        table.columns.map(({ name }, index) => ({ key: keyOf(index), name })),
+        column,
+      ),
+    );
 
   async function filterByCell(position: CellPosition) {
     const value = plainText(await readCell(table, position), { kind: documents ? 'document' : 'text' });
@@ -65,11 +86,22 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
   async function summarise(column: number) {
     const { showSummary } = await import('./summary.tsx');
     const scope = [!isComplete(statement) && 'Only the rows read so far.', applied?.filters[0] && 'Filters apply.'];
-    await showSummary({ result: handle, column: keyOf(column), name: nameOf(keyOf(column)), scope: scope.filter(Boolean).join(' ') });
+    await showSummary({
+      result: handle,
+      column: keyOf(column),
+      name: nameOf(keyOf(column)),
+      scope: scope.filter(Boolean).join(' '),
+    });
   }
 
   const text = run.text.slice(statement.start, statement.end);
-  const target = connection && { tabId: run.tabId, connection, statement: text, result: handle, complete: isComplete(statement) && !busy };
+  const target = connection && {
+    tabId: run.tabId,
+    connection,
+    statement: text,
+    result: handle,
+    complete: isComplete(statement) && !busy,
+  };
   const actions = target ? actionsFor(contributions('resultActions'), target) : [];
   const otherViews = contributions('resultViews').filter(({ when }) => target && (when?.(target) ?? true));
   const views = [
@@ -79,7 +111,8 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
   ];
   const view = views.find(({ value }) => value === pane.view)?.value ?? 'table';
   const OtherView = otherViews.find(({ id }) => id === view)?.View;
-  const readMore = statement.state === 'paused' && !isArranged(wanted) ? () => resumeResult(result.id, false) : undefined;
+  const readMore =
+    statement.state === 'paused' && !isArranged(wanted) ? () => resumeResult(result.id, false) : undefined;
   const filtered = (applied?.filters.length ?? 0) > 0;
   const count = filtered
     ? `${formatCount(handle.rowCount)} of ${isComplete(statement) ? '' : 'the first '}${countRows(result)}`
@@ -93,7 +126,11 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
             <ResultSearch filters={wanted.filters} onChange={(filters) => arrange({ filters })} />
             <IconButton icon={ListFilter} label="Add a filter" onPress={() => attempt(() => newFilter(0))} />
             {view === 'table' && (
-              <IconButton icon={PanelRight} label="Inspect the cell" onPress={() => paneControls.grid.current?.toggleInspector()} />
+              <IconButton
+                icon={PanelRight}
+                label="Inspect the cell"
+                onPress={() => paneControls.grid.current?.toggleInspector()}
+              />
             )}
             {actions.slice(0, actionsInHeader).map(({ title, icon, run: act }) => (
               <Button key={title} size="sm" variant="ghost" icon={icon} onPress={() => attempt(act)}>
@@ -111,7 +148,9 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
       >
         <div className={styles.leading}>
           {picker}
-          {views.length > 1 && <Segmented label="View" value={view} options={views} onChange={(next) => change({ view: next })} />}
+          {views.length > 1 && (
+            <Segmented label="View" value={view} options={views} onChange={(next) => change({ view: next })} />
+          )}
           <span className={styles.count} role="status" aria-busy={busy || statement.state === 'running'}>
             {count}
             {(busy || statement.state === 'running') && <Spinner />}
@@ -143,7 +182,9 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
           ref={paneControls.grid}
           source={table}
           label="Result"
-          emptyText={filtered ? 'Nothing matches the filters' : `The statement gave no ${documents ? 'documents' : 'rows'}`}
+          emptyText={
+            filtered ? 'Nothing matches the filters' : `The statement gave no ${documents ? 'documents' : 'rows'}`
+          }
           sort={applied?.sort && { ...applied.sort, column: columnOf(applied.sort.column) }}
           onSort={(sort) => arrange({ sort: sort && { ...sort, column: keyOf(sort.column) } })}
           filtered={applied?.filters.map(({ column }) => columnOf(column))}
@@ -151,7 +192,9 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
             { label: 'Filter…', icon: ListFilter, run: () => newFilter(column) },
             { label: 'Summarise', icon: ChartColumn, run: () => summarise(column) },
           ]}
-          cellActions={(position) => [{ label: 'Filter by this value', icon: ListFilter, run: () => filterByCell(position) }]}
+          cellActions={(position) => [
+            { label: 'Filter by this value', icon: ListFilter, run: () => filterByCell(position) },
+          ]}
           onReachEnd={readMore}
         />
       )}

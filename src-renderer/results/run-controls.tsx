@@ -51,7 +51,10 @@ export function StatementPicker({ run, shown, onShow }: PickerProps) {
     run: () => onShow(statement.index),
   }));
   return (
-    <Menu label="Statement" items={[{ title: log, checked: shown === 'log', run: () => onShow('log') }, 'separator', ...items]}>
+    <Menu
+      label="Statement"
+      items={[{ title: log, checked: shown === 'log', run: () => onShow('log') }, 'separator', ...items]}
+    >
       <Button size="sm" icon={ChevronDown}>
         {items.find(({ checked }) => checked)?.title ?? log}
       </Button>

@@ -34,6 +34,7 @@ export interface TabRun extends TabRequest {
 }
 
 export type Confirmation = Extract<RunEvent, { type: 'confirmation-required' }>;
+type Finished = Extract<RunEvent, { type: 'finished' }>;
 type Progress = Extract<RunEvent, { type: 'progress' }>;
 
 interface ResultsState {
@@ -79,6 +80,14 @@ function absorb(run: TabRun, { total, statements, firstRows }: Progress): void {
   if (last?.state === 'failed' && last.error) run.failure = failureOf(run, last.error, last);
 }
 
+/** Tabs whose open transaction has changed the schema, which other sessions see only once it ends. */
+const uncommittedSchemas = new Set<string>();
+
+function noteSchema({ tabId, connectionId }: TabRun, { schemaChanged, transaction }: Finished): void {
+  if (schemaChanged) uncommittedSchemas.add(tabId);
+  if (transaction === 'idle' && uncommittedSchemas.delete(tabId)) void refreshSchema(connectionId);
+}
+
 /** Follows a run to its end. If the gate stops it, gives the gate's question and shows nothing. */
 async function follow(run: TabRun, confirmation?: string): Promise<Confirmation | undefined> {
   const { tabId, connectionId, text, parameters, readAll } = run;
@@ -88,7 +97,7 @@ async function follow(run: TabRun, confirmation?: string): Promise<Confirmation 
       clearTimeout(loading);
       if (event.type === 'confirmation-required') return event;
       if (event.type === 'progress') absorb(run, event);
-      else if (event.schemaChanged) void refreshSchema(connectionId);
+      else noteSchema(run, event);
       publish(run, event.transaction);
     }
   } catch (thrown) {

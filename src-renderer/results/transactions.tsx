@@ -8,7 +8,8 @@ const watchEveryMs = 1000;
 
 type Ending = 'COMMIT' | 'ROLLBACK';
 
-export const isUnfinished = (transaction?: TabTransaction): boolean => transaction === 'open' || transaction === 'failed';
+export const isUnfinished = (transaction?: TabTransaction): boolean =>
+  transaction === 'open' || transaction === 'failed';
 const anyUnfinished = () => Object.values(useResults.getState().transactions).some(isUnfinished);
 
 /** It runs like a typed statement, so it is audited and the pane says how it ended. */
@@ -28,7 +29,6 @@ export function watchTransactions(): () => void {
   const beforeUnload = (event: Event) => anyUnfinished() && event.preventDefault();
   const timer = setInterval(() => anyUnfinished() && attempt(readTransactions), watchEveryMs);
   window.addEventListener('beforeunload', beforeUnload);
-  attempt(readTransactions);
   return () => {
     clearInterval(timer);
     window.removeEventListener('beforeunload', beforeUnload);

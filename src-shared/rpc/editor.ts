@@ -1,6 +1,6 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { RunEvent } from '../statement-run.ts';
+import type { RunEvent, TabTransaction } from '../statement-run.ts';
 import type { Verdict } from '../verdict.ts';
 
 export const runRequestSchema = z.strictObject({
@@ -10,6 +10,8 @@ export const runRequestSchema = z.strictObject({
   text: z.string(),
   /** Values by placeholder as written, such as `$1` or `:name`. The engine binds them. */
   parameters: z.record(z.string(), z.string().nullable()).optional(),
+  /** Reads a long result to its end without pausing. */
+  readAll: z.boolean().optional(),
   /** The token of a `confirmation-required` event. */
   confirmation: z.string().optional(),
 });
@@ -20,6 +22,8 @@ export const editor = {
   run: oc.input(runRequestSchema).output(eventIterator(type<RunEvent>())),
   /** Stops the tab's statement in the engine. The run's events say how it ended. */
   cancel: oc.input(z.strictObject({ tabId: z.string() })).output(type<void>()),
+  /** The tabs whose transaction is not idle. */
+  transactions: oc.output(type<Record<string, TabTransaction>>()),
   /** Checks one statement against the schema last read. `typing` marks a check that nobody asked for. */
   check: oc
     .input(z.strictObject({ connectionId: z.string(), statement: z.string(), typing: z.boolean().optional() }))

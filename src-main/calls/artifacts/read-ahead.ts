@@ -6,10 +6,12 @@ import type { ResultArtifact } from './result-artifact.ts';
 export class ReadAhead {
   /** The pause ended by stopping the statement. */
   released = false;
+  /** Time spent in pauses that have ended. */
+  pausedMs = 0;
   readonly #artifact: ResultArtifact;
   readonly #onExpiry: () => void;
   #bound = { rows: readAhead.rows, bytes: readAhead.bytes };
-  #pause?: PromiseWithResolvers<void> & { timer: NodeJS.Timeout };
+  #pause?: PromiseWithResolvers<void> & { timer: NodeJS.Timeout; since: number };
 
   constructor(artifact: ResultArtifact, onExpiry: () => void) {
     this.#artifact = artifact;
@@ -24,7 +26,11 @@ export class ReadAhead {
   hold(): Promise<void> | undefined {
     const { handle, byteCount } = this.#artifact;
     if (handle.rowCount < this.#bound.rows && byteCount < this.#bound.bytes) return undefined;
-    this.#pause ??= { ...Promise.withResolvers<void>(), timer: setTimeout(this.#onExpiry, readAhead.pauseMs) };
+    this.#pause ??= {
+      ...Promise.withResolvers<void>(),
+      timer: setTimeout(this.#onExpiry, readAhead.pauseMs),
+      since: performance.now(),
+    };
     return this.#pause.promise;
   }
 
@@ -37,6 +43,11 @@ export class ReadAhead {
 
   release(): void {
     this.released = this.paused;
+    this.end();
+  }
+
+  /** The statement is over, so a batch that is held back is dropped. */
+  end(): void {
     this.#endPause()?.reject(new CandorError('cancelled', 'The rest of the rows were not asked for.'));
   }
 
@@ -44,6 +55,7 @@ export class ReadAhead {
     const pause = this.#pause;
     clearTimeout(pause?.timer);
     this.#pause = undefined;
+    if (pause) this.pausedMs += performance.now() - pause.since;
     return pause;
   }
 }

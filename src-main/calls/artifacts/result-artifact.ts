@@ -1,37 +1,36 @@
 import { randomUUID } from 'node:crypto';
-import { cellPreviewCharacters } from '#shared/limits.ts';
-import type { Cell, Column } from '#shared/result.ts';
-import type { GridCell, ResultHandle } from '#shared/statement-run.ts';
+import { CandorError } from '#shared/errors.ts';
+import type { Column } from '#shared/result.ts';
+import type { ResultHandle } from '#shared/statement-run.ts';
 import type { RowSink } from '../../providers/provider.ts';
 import { CellReader, type RowBatch } from '../../providers/row-batch.ts';
 import { type Extent, SpillFile } from './spill-file.ts';
+import { StoredRows } from './stored-rows.ts';
 
 const bytesInMemory = 2 * 1024 * 1024;
 
-interface Page {
+interface Page extends Extent {
   firstRow: number;
   rowCount: number;
-  content: Uint8Array | Extent;
+  /** Absent if the page is on disk. */
+  bytes?: Uint8Array;
 }
 
-function gridCell(reader: CellReader): GridCell {
-  reader.next();
-  const { buffer, start, end, isNull } = reader;
-  if (isNull) return null;
-  // A UTF-16 unit takes three bytes at most, so this much is either the whole cell or more than a preview.
-  const text = buffer.toString('utf8', start, Math.min(end, start + 3 * cellPreviewCharacters + 4));
-  if (text.length <= cellPreviewCharacters) return text;
-  return { preview: text.slice(0, cellPreviewCharacters).replace(/[\ud800-\udbff]$/, ''), bytes: end - start };
-}
+export const resultGone = () =>
+  new CandorError('invalid_argument', 'This result is no longer kept.', { hint: 'Run its statement again.' });
 
-/** The rows of one statement. The first stay in memory, and the rest go to disk. */
-export class ResultArtifact implements RowSink, Disposable {
+/** The rows of one statement, as one run of bytes. The first stay in memory, and the rest go to disk. */
+export class ResultArtifact extends StoredRows implements RowSink, Disposable {
   readonly handle: ResultHandle = { id: randomUUID(), columns: [], rowCount: 0 };
   byteCount = 0;
   readonly #pages: Page[] = [];
   readonly #spill: SpillFile;
+  /** Where the part on disk begins. */
+  #spilledFrom = Infinity;
+  #disposed = false;
 
   constructor(home: string) {
+    super();
     this.#spill = new SpillFile(home);
   }
 
@@ -40,34 +39,39 @@ export class ResultArtifact implements RowSink, Disposable {
   }
 
   rows({ rowCount, bytes }: RowBatch): void {
-    const content = this.byteCount + bytes.length <= bytesInMemory ? bytes : this.#spill.append(bytes);
-    this.#pages.push({ firstRow: this.handle.rowCount, rowCount, content });
+    if (this.#disposed) throw resultGone();
+    const page: Page = { firstRow: this.handle.rowCount, rowCount, position: this.byteCount, length: bytes.length };
+    if (this.byteCount + bytes.length <= bytesInMemory) page.bytes = bytes;
+    else {
+      this.#spill.append(bytes);
+      this.#spilledFrom = Math.min(this.#spilledFrom, page.position);
+    }
+    this.#pages.push(page);
     this.handle.rowCount += rowCount;
     this.byteCount += bytes.length;
   }
 
+  /** The rows read when it was first asked for a batch. */
   *batches(): Generator<RowBatch> {
-    for (const page of this.#pages) yield this.#load(page);
+    if (this.#disposed) throw resultGone();
+    for (const page of [...this.#pages]) yield this.#load(page);
   }
 
-  window(offset: number, limit: number): GridCell[][] {
-    return Array.from(this.#rowsFrom(offset).take(limit), (reader) => this.handle.columns.map(() => gridCell(reader)));
-  }
-
-  cell(row: number, column: number): Cell {
-    const [reader] = this.#rowsFrom(row);
-    if (!reader || column >= this.handle.columns.length) throw new RangeError('The result has no such cell.');
-    reader.skip(column);
-    return reader.read();
+  /** The bytes of one row, or of several that came in one batch. */
+  bytes({ position, length }: Extent): Uint8Array {
+    if (this.#disposed) throw resultGone();
+    if (position >= this.#spilledFrom) return this.#spill.read({ position: position - this.#spilledFrom, length });
+    const page = this.#pages.find((candidate) => position < candidate.position + candidate.length);
+    return page?.bytes?.subarray(position - page.position, position - page.position + length) ?? new Uint8Array();
   }
 
   [Symbol.dispose](): void {
+    this.#disposed = true;
     this.#pages.length = 0;
     this.#spill.close();
   }
 
-  /** Yields a reader at the start of each row. The caller reads the whole row before taking the next. */
-  *#rowsFrom(offset: number): Generator<CellReader> {
+  protected *rowsFrom(offset: number): Generator<CellReader> {
     const first = this.#pages.findLastIndex(({ firstRow }) => firstRow <= offset);
     for (const page of this.#pages.values().drop(Math.max(first, 0))) {
       const reader = new CellReader(this.#load(page));
@@ -77,8 +81,7 @@ export class ResultArtifact implements RowSink, Disposable {
     }
   }
 
-  #load({ rowCount, content }: Page): RowBatch {
-    const bytes = content instanceof Uint8Array ? content : this.#spill.read(content);
-    return { rowCount, width: this.handle.columns.length, bytes };
+  #load(page: Page): RowBatch {
+    return { rowCount: page.rowCount, width: this.handle.columns.length, bytes: this.bytes(page) };
   }
 }

@@ -12,13 +12,12 @@ export interface Extent {
 export class SpillFile {
   readonly #folder: string;
   #file?: number;
-  #size = 0;
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
-  append(bytes: Uint8Array): Extent {
+  append(bytes: Uint8Array): void {
     try {
       appendFileSync(this.#open(), bytes);
     } catch (error) {
@@ -26,8 +25,6 @@ export class SpillFile {
         hint: `Free some space for ${this.#folder}, or ask for fewer rows.`,
       });
     }
-    this.#size += bytes.length;
-    return { position: this.#size - bytes.length, length: bytes.length };
   }
 
   read({ position, length }: Extent): Uint8Array {

@@ -1,11 +1,12 @@
-import { isJson, jsonChildren, unquote } from '#shared/json-text.ts';
-import { type DisplayedValue, displayValue } from '#shared/mongo/display.ts';
+import { isJson, jsonChildren, unquote } from '../json-text.ts';
+import type { Cell, Column } from '../result.ts';
+import { type DisplayedValue, displayValue } from './display.ts';
 
 const outlineCharacters = 160;
 const wrapperStart = /^\{\s*"\$/;
 
 /** Undefined for an object or an array. */
-function scalarOf(json: string): DisplayedValue | undefined {
+export function bsonScalar(json: string): DisplayedValue | undefined {
   if (json.startsWith('"')) return { text: unquote(json), type: 'string' };
   if (json.startsWith('[') || (json.startsWith('{') && !wrapperStart.test(json))) return undefined;
   if (!isJson(json)) return json.includes('"$binary"', 1) ? { text: 'BinData(', type: 'binData' } : undefined;
@@ -14,7 +15,7 @@ function scalarOf(json: string): DisplayedValue | undefined {
 }
 
 function outline(json: string, room: number): string {
-  const scalar = scalarOf(json);
+  const scalar = bsonScalar(json);
   if (scalar) return scalar.type === 'string' ? JSON.stringify(scalar.text) : scalar.text;
   const isArray = json.startsWith('[');
   let inner = '';
@@ -31,13 +32,19 @@ function outline(json: string, room: number): string {
 }
 
 export function bsonType(json: string): string {
-  return scalarOf(json)?.type ?? (json.startsWith('[') ? 'array' : 'object');
+  return bsonScalar(json)?.type ?? (json.startsWith('[') ? 'array' : 'object');
 }
 
 /** Canonical Extended JSON for a person: a scalar exactly, an object or array as the start of an outline. */
 export function bsonText(json: string): DisplayedValue {
-  return scalarOf(json) ?? { text: outline(json, outlineCharacters), type: bsonType(json) };
+  return bsonScalar(json) ?? { text: outline(json, outlineCharacters), type: bsonType(json) };
 }
 
 export const hasChildren = (type: string): boolean => type === 'object' || type === 'array';
 export const isNumeric = (type: string): boolean => ['int', 'long', 'double', 'decimal'].includes(type);
+
+/** A cell as a person would type it. An object or array of a document stays Extended JSON. */
+export function plainText(cell: Cell, { kind }: Pick<Column, 'kind'>): Cell {
+  if (cell === null || kind !== 'document') return cell;
+  return cell === 'null' ? null : (bsonScalar(cell)?.text ?? cell);
+}

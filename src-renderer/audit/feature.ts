@@ -1,14 +1,14 @@
 import { ScrollText } from 'lucide-react';
-import { lazy } from 'react';
 import type { Feature } from '../app/feature.ts';
 import { openTab } from '../tabs/store.ts';
+import { lazyView } from '../ui/index.ts';
 
 export const feature: Feature = {
   tabViews: [
     {
       kind: 'audit',
       icon: ScrollText,
-      View: lazy(async () => ({ default: (await import('./audit-view.tsx')).AuditView })),
+      View: lazyView(async () => (await import('./audit-view.tsx')).AuditView),
     },
   ],
   commands: [

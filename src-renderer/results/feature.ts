@@ -1,8 +1,8 @@
 import { ArrowDownToLine, Check, PanelRight, Search, Square, Table2, Undo2 } from 'lucide-react';
-import { lazy } from 'react';
 import type { Tab } from '#shared/rpc/tabs.ts';
 import type { Feature } from '../app/feature.ts';
 import { activeTab } from '../tabs/store.ts';
+import { lazyView } from '../ui/index.ts';
 import { forgetPane, paneControls } from './pane-state.ts';
 import { RunStatus, TransactionStatus } from './status-items.tsx';
 import { cancelTab, forgetRun, isRunning, transactionOf, useResults } from './store.ts';
@@ -18,7 +18,7 @@ function inActiveTab(act: (tab: Tab) => unknown) {
 const rowsOnScreen = () => paneControls.body.current?.querySelector<HTMLElement>('[role=grid], [role=tree]');
 
 export const feature: Feature = {
-  resultsPane: lazy(async () => ({ default: (await import('./pane.tsx')).ResultsPane })),
+  resultsPane: lazyView(async () => (await import('./pane.tsx')).ResultsPane),
   statusItems: [
     { side: 'left', order: 60, View: TransactionStatus },
     { side: 'right', order: 10, View: RunStatus },

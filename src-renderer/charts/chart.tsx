@@ -1,11 +1,11 @@
 import { Info } from 'lucide-react';
-import { lazy, Suspense, useMemo } from 'react';
+import { useMemo } from 'react';
 import type { Table } from '#shared/result.ts';
-import { classes, Empty, Loading } from '../ui/index.ts';
+import { classes, Empty, lazyView } from '../ui/index.ts';
 import styles from './chart.module.css';
 import { type ChartSpec, plot } from './plot.ts';
 
-const Drawing = lazy(() => import('./drawing.tsx'));
+const Drawing = lazyView(async () => (await import('./drawing.tsx')).Drawing);
 
 interface ChartProps {
   table: Table;
@@ -27,9 +27,7 @@ export function Chart({ table, spec, total, className }: ChartProps) {
       {isBlank ? (
         <Empty title="Nothing to draw">No row has a number in the chosen columns.</Empty>
       ) : (
-        <Suspense fallback={<Loading />}>
-          <Drawing plot={plotted} kind={spec.kind} label={label} />
-        </Suspense>
+        <Drawing plot={plotted} kind={spec.kind} label={label} />
       )}
       {plotted.omissions.length > 0 && (
         <p className={styles.omissions} role="note">

@@ -22,7 +22,7 @@ register([
 /** SVG is sharper and its labels are text, but it slows down with an element for each of many marks. */
 const MOST_SVG_MARKS = 1000;
 
-export default function Drawing({ plot, kind, label }: { plot: Plot; kind: ChartKind; label: string }) {
+export function Drawing({ plot, kind, label }: { plot: Plot; kind: ChartKind; label: string }) {
   const element = useRef<HTMLDivElement>(null);
   const theme = useTheme();
   useEffect(() => {

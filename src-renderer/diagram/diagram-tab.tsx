@@ -90,7 +90,7 @@ function Diagram({ tab: { id, connectionId, state }, inventory }: { tab: Tab; in
   );
 }
 
-export default function DiagramTab({ tab }: { tab: Tab }) {
+export function DiagramTab({ tab }: { tab: Tab }) {
   const { connectionId = '' } = tab;
   const { inventory, loading, error } = useConnections(({ schemas }) => schemas[connectionId]) ?? {};
   const connect = <Button onPress={() => refreshSchema(connectionId)}>Read the schema</Button>;

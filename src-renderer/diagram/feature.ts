@@ -1,9 +1,9 @@
 import { Network } from 'lucide-react';
-import { lazy } from 'react';
 import type { Connection } from '#shared/connection.ts';
 import type { Feature } from '../app/feature.ts';
 import { activeConnection } from '../connections/store.ts';
 import { openTab } from '../tabs/store.ts';
+import { lazyView } from '../ui/index.ts';
 import type { Scope } from './graph.ts';
 
 function openDiagram({ id: connectionId, name }: Connection, scope: Scope = {}) {
@@ -12,7 +12,9 @@ function openDiagram({ id: connectionId, name }: Connection, scope: Scope = {}) 
 }
 
 export const feature: Feature = {
-  tabViews: [{ kind: 'diagram', icon: Network, View: lazy(() => import('./diagram-tab.tsx')) }],
+  tabViews: [
+    { kind: 'diagram', icon: Network, View: lazyView(async () => (await import('./diagram-tab.tsx')).DiagramTab) },
+  ],
   connectionActions: [
     { title: 'Show the diagram', icon: Network, order: 30, run: (connection) => openDiagram(connection) },
   ],

@@ -1,17 +1,17 @@
 import { Bookmark, BookmarkPlus, History } from 'lucide-react';
-import { lazy } from 'react';
 import type { SavedQuery } from '#shared/rpc/tabs.ts';
 import type { Feature } from '../app/feature.ts';
 import { activeEditor } from '../editor/actions.ts';
 import { activeTab, openTab } from '../tabs/store.ts';
+import { lazyView } from '../ui/index.ts';
 
 const save = async (query: Partial<SavedQuery> & { text: string }) =>
   (await import('./save-dialog.tsx')).saveQuery(query);
 
 export const feature: Feature = {
   tabViews: [
-    { kind: 'history', icon: History, View: lazy(() => import('./history-tab.tsx')) },
-    { kind: 'saved', icon: Bookmark, View: lazy(() => import('./saved-tab.tsx')) },
+    { kind: 'history', icon: History, View: lazyView(async () => (await import('./history-tab.tsx')).HistoryTab) },
+    { kind: 'saved', icon: Bookmark, View: lazyView(async () => (await import('./saved-tab.tsx')).SavedTab) },
   ],
   commands: [
     {
@@ -33,6 +33,7 @@ export const feature: Feature = {
       id: 'library.save',
       title: 'Add this tab to saved queries…',
       icon: BookmarkPlus,
+      shortcut: 'Mod+S',
       menu: 'Query',
       enabled: () => activeEditor() !== undefined,
       run: () =>

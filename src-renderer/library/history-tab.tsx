@@ -31,7 +31,7 @@ function itemOf({ id, connectionId, statement, ranAt, elapsedMs, rowCount, faile
   return { id, connectionId, text: statement, facts };
 }
 
-export default function HistoryTab() {
+export function HistoryTab() {
   const [text, setText] = useState('');
   const { value: newest, error } = useAsync((signal) => api.library.history({ text, limit: PAGE }, { signal }), [text]);
   /** Further pages belong to the first page that they continue. */

@@ -12,7 +12,7 @@ async function remove({ id, name }: SavedQuery) {
   savedQueriesChanged();
 }
 
-export default function SavedTab() {
+export function SavedTab() {
   const [search, setSearch] = useState('');
   const { value: saved, error } = useAsync(() => api.library.savedQueries(), [useSavedVersion()]);
   const empty = (

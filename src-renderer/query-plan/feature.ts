@@ -1,11 +1,11 @@
 import { ListTree } from 'lucide-react';
-import { lazy } from 'react';
 import type { Feature } from '../app/feature.ts';
 import { currentStatement } from '../editor/actions.ts';
+import { lazyView } from '../ui/index.ts';
 import { forgetPlan, openPlan } from './store.ts';
 
 export const feature: Feature = {
-  tabViews: [{ kind: 'plan', icon: ListTree, View: lazy(() => import('./plan-tab.tsx')) }],
+  tabViews: [{ kind: 'plan', icon: ListTree, View: lazyView(async () => (await import('./plan-tab.tsx')).PlanTab) }],
   statementActions: [{ title: 'Show the plan', icon: ListTree, order: 40, run: openPlan }],
   commands: [
     {

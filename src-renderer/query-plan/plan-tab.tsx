@@ -30,7 +30,7 @@ function Standing({ plan: { analyzed, roots } }: { plan: QueryPlan }) {
   return <Badge tone="accent">Measured{elapsedMs !== undefined && `: it ran in ${formatDuration(elapsedMs)}`}</Badge>;
 }
 
-export default function PlanTab({ tab }: { tab: Tab }) {
+export function PlanTab({ tab }: { tab: Tab }) {
   const { plan, error, pending } = usePlans((plans) => plans[tab.id]) ?? {};
   const engine = useConnection(tab.connectionId)?.address.engine;
   const [view, setView] = useState<'steps' | 'raw'>('steps');

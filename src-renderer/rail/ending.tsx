@@ -42,7 +42,7 @@ interface EndingProps {
 /** Why a run ended, unless its draft or its answer says so already. */
 export function Ending({ ending: { reason, message, error }, mode, connection, isLast }: EndingProps) {
   const hasModel = useRail(({ settings }) => settings?.model !== undefined);
-  if (reason === 'drafted' || reason === 'answered') return null;
+  if (reason === 'drafted' || reason === 'answered') return message && <ModelText text={message} />;
   const next = isLast && hasModel ? nextSteps[reason] : undefined;
   return (
     <section className={styles.panel} data-tone={error ? 'danger' : 'neutral'} aria-label="Ending">

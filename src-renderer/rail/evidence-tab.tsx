@@ -20,7 +20,7 @@ async function load({ connectionId = '', state }: Tab) {
 }
 
 /** A cited statement with the rows that the model read. Opening it runs nothing. */
-export default function EvidenceTab({ tab }: { tab: Tab }) {
+export function EvidenceTab({ tab }: { tab: Tab }) {
   const { value, error, loading } = useAsync(() => load(tab), [tab.id]);
   if (error) return <ErrorState error={error} />;
   if (loading) return <Loading />;

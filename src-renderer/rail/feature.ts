@@ -1,9 +1,9 @@
 import { ChartNoAxesColumn, EyeOff, Gauge, ListChecks, MessageSquareText, Quote, Sparkles, Wrench } from 'lucide-react';
-import { lazy } from 'react';
 import type { Connection } from '#shared/connection.ts';
 import type { Feature } from '../app/feature.ts';
 import { activeConnection, inventoryOf } from '../connections/store.ts';
 import { currentStatement } from '../editor/actions.ts';
+import { lazyView } from '../ui/index.ts';
 import { mentionOf } from './mentions.ts';
 import { checkStatement, focusComposer, hasModel, loadSettings, start, stop, threadOf } from './store.ts';
 
@@ -13,9 +13,19 @@ const mayRunAuto = ({ address }: Connection) => hasModel() && address.engine !==
 loadSettings();
 
 export const feature: Feature = {
-  rail: lazy(() => import('./rail.tsx')),
-  tabViews: [{ kind: 'evidence', icon: Quote, View: lazy(() => import('./evidence-tab.tsx')) }],
-  settings: [{ id: 'agent', title: 'Agent', icon: Sparkles, order: 20, View: lazy(() => import('./settings.tsx')) }],
+  rail: lazyView(async () => (await import('./rail.tsx')).Rail),
+  tabViews: [
+    { kind: 'evidence', icon: Quote, View: lazyView(async () => (await import('./evidence-tab.tsx')).EvidenceTab) },
+  ],
+  settings: [
+    {
+      id: 'agent',
+      title: 'Agent',
+      icon: Sparkles,
+      order: 20,
+      View: lazyView(async () => (await import('./settings.tsx')).AgentSettingsSection),
+    },
+  ],
   commands: [
     {
       id: 'agent.ask',

@@ -20,13 +20,16 @@ import styles from './settings.module.css';
 import { putSettings } from './store.ts';
 import { wholeNumber } from './whole-number.ts';
 
+/** A local server may cut a prompt silently, so its preset starts from the context that it has by default. */
 const presets = [
   { label: 'OpenAI', value: 'https://api.openai.com/v1' },
-  { label: 'Ollama', value: 'http://localhost:11434/v1' },
-  { label: 'LM Studio', value: 'http://localhost:1234/v1' },
-  { label: 'llama.cpp', value: 'http://localhost:8080/v1' },
+  { label: 'Ollama', value: 'http://localhost:11434/v1', context: '4096' },
+  { label: 'LM Studio', value: 'http://localhost:1234/v1', context: '4096' },
+  { label: 'llama.cpp', value: 'http://localhost:8080/v1', context: '4096' },
   { label: 'Other', value: '' },
 ];
+
+const presetOf = (baseUrl: string) => presets.find(({ value }) => value === baseUrl);
 
 const formOf = (saved: AgentSettings['model']) => ({
   baseUrl: saved?.baseUrl ?? '',
@@ -107,8 +110,8 @@ export function ModelSettings({ saved }: { saved: AgentSettings['model'] }) {
         <Segmented
           label="Preset"
           options={presets}
-          value={presets.find(({ value }) => value === endpoint.baseUrl)?.value ?? ''}
-          onChange={(baseUrl) => change({ baseUrl, model: '', apiKey: '' })}
+          value={presetOf(endpoint.baseUrl)?.value ?? ''}
+          onChange={(baseUrl) => change({ baseUrl, model: '', apiKey: '', context: presetOf(baseUrl)?.context ?? '' })}
         />
         <TextField
           label="Endpoint"

@@ -1,60 +1,18 @@
 import { ArrowLeft, History, Plug, Settings2, SquarePen } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { Connection } from '#shared/connection.ts';
 import { useActiveConnection } from '../connections/store.ts';
 import { openSettings } from '../settings/open.ts';
-import { Button, Empty, ErrorState, IconButton, Loading, PaneHeader } from '../ui/index.ts';
+import { Button, Empty, ErrorState, IconButton, lazyView, Loading, PaneHeader } from '../ui/index.ts';
 import { Composer } from './composer.tsx';
 import { Conversations } from './conversations.tsx';
 import { Intro, NoModel } from './intro.tsx';
 import { LiveMeter } from './meter.tsx';
 import { OwnCheck } from './own-check.tsx';
 import styles from './rail.module.css';
-import { RunView } from './run-view.tsx';
-import type { Run } from './run.ts';
 import { focusComposer, loadSettings, newConversation, updateThread, useRail, useThread } from './store.ts';
 
-const NEAR_END_PX = 40;
-
-/** Follows the last run as it grows, until the person scrolls away or its question reaches the top. */
-function Runs({ connection, runs }: { connection: Connection; runs: Run[] }) {
-  const scroller = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
-  const ended = runs.at(-1)?.ending !== undefined;
-
-  useEffect(() => {
-    following.current = true;
-  }, [runs.length]);
-
-  useEffect(() => {
-    const pane = scroller.current;
-    const last = pane?.lastElementChild;
-    if (!pane || !(last instanceof HTMLElement)) return undefined;
-    const observer = new ResizeObserver(() => {
-      if (following.current) pane.scrollTop = ended ? last.offsetTop : pane.scrollHeight;
-    });
-    observer.observe(last);
-    return () => observer.disconnect();
-  }, [runs.length, ended]);
-
-  const letGo = () => (following.current = false);
-  return (
-    <div
-      ref={scroller}
-      className={styles.scroller}
-      onWheel={letGo}
-      onPointerDown={letGo}
-      onKeyDown={letGo}
-      onScrollEnd={({ currentTarget: pane }) => {
-        if (!ended && pane.scrollHeight - pane.scrollTop - pane.clientHeight < NEAR_END_PX) following.current = true;
-      }}
-    >
-      {runs.map((run, index) => (
-        <RunView key={index} run={run} connection={connection} isLast={index === runs.length - 1} />
-      ))}
-    </div>
-  );
-}
+const Runs = lazyView(async () => (await import('./runs.tsx')).Runs);
 
 function ConnectionRail({ connection }: { connection: Connection }) {
   const { runs, live, check } = useThread(connection.id);
@@ -116,7 +74,7 @@ function ConnectionRail({ connection }: { connection: Connection }) {
   );
 }
 
-export default function Rail() {
+export function Rail() {
   const connection = useActiveConnection();
   if (connection) return <ConnectionRail key={connection.id} connection={connection} />;
   return (

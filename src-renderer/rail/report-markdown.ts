@@ -35,7 +35,7 @@ export function reportMarkdown({ asked, started, report, evidence, ending }: Run
   const { claims = [], exhibits = [], proposals = [] } = report ?? {};
   const cited = new Set([...claims, ...exhibits].flatMap((part) => part.evidence));
   const blocks = [
-    `# ${plain(asked.question)}`,
+    `# ${plain(started?.question ?? asked.question)}`,
     `Asked of ${plain(connectionName)}, with the model ${plain(started?.model ?? '')}.`,
     started?.about && fenced(started.about.statement),
     ending && ending.reason !== 'answered' && `**${endingWords[ending.reason]}.** ${plain(ending.message ?? '')}`,

@@ -11,7 +11,7 @@ import { ModelText } from './model-text.tsx';
 import { modes } from './modes.ts';
 import styles from './rail.module.css';
 import { reportMarkdown } from './report-markdown.ts';
-import type { Question, Run } from './run.ts';
+import { awaitsConsent, type Question, type Run } from './run.ts';
 import { showWhatWasSent } from './sent-dialog.tsx';
 import { StatementCard } from './statement-card.tsx';
 import { Folded, Timeline } from './timeline.tsx';
@@ -40,7 +40,7 @@ async function exportReport(run: Run, { name }: Connection) {
 }
 
 function statusOf({ ending, asked }: Run): string {
-  if (!ending) return '';
+  if (!ending || ending.reason === 'consent-required') return '';
   if (ending.reason === 'drafted') return endingWords.drafted;
   if (ending.answered) return 'Answered';
   return asked.mode === 'plan' ? 'Nothing was run' : 'Not answered';
@@ -57,7 +57,6 @@ export const RunView = memo(function RunView({ run, connection, isLast }: RunPro
   const { asked, started, spent, draft, report, ending, prompts } = run;
   const meter = ending && started?.budget && spent && <Meter budget={started.budget} spent={spent} />;
   const timeline = <Timeline run={run} connection={connection} />;
-  const awaitsConsent = isLast && ending?.reason === 'consent-required';
   return (
     <article className={styles.stack} aria-label={asked.question} aria-busy={!ending}>
       <Asked asked={asked} connection={connection} />
@@ -72,8 +71,10 @@ export const RunView = memo(function RunView({ run, connection, isLast }: RunPro
       {draft && <StatementCard {...draft} connection={connection} label="Drafted statement" />}
       {draft?.explanation && <ModelText text={draft.explanation} />}
       {report && <Answer run={run} report={report} connection={connection} />}
-      {awaitsConsent && <Consent connection={connection} />}
-      {ending && !awaitsConsent && <Ending ending={ending} mode={asked.mode} connection={connection} isLast={isLast} />}
+      {awaitsConsent(run) && <Consent connection={connection} />}
+      {ending && !awaitsConsent(run) && (
+        <Ending ending={ending} mode={asked.mode} connection={connection} isLast={isLast} />
+      )}
       {ending?.reason === 'budget-exhausted' && !report && meter}
       <div className={styles.footer}>
         <output>{statusOf(run)}</output>

@@ -82,13 +82,16 @@ export function advance(run: Run, event: AgentEvent): Run {
   }
 }
 
-/** The runs of a stored conversation. */
+export const awaitsConsent = ({ ending }: Run) => ending?.reason === 'consent-required';
+
+/** The runs of a stored conversation. One that only asked for consent has made way for the next. */
 export function replay(stored: AgentEvent[][]): Run[] {
-  return stored.flatMap((events) => {
+  return stored.flatMap((events, index) => {
     const [first] = events;
     if (first?.type !== 'run-started') return [];
     const { mode, question, about } = first;
-    return events.reduce(advance, newRun({ mode, question, about }));
+    const run = events.reduce(advance, newRun({ mode, question, about }));
+    return awaitsConsent(run) && index < stored.length - 1 ? [] : run;
   });
 }
 

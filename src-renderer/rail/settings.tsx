@@ -3,7 +3,7 @@ import { BudgetSettings } from './budget-settings.tsx';
 import { ModelSettings } from './model-settings.tsx';
 import { loadSettings, useRail } from './store.ts';
 
-export default function AgentSettingsSection() {
+export function AgentSettingsSection() {
   const settings = useRail((state) => state.settings);
   const error = useRail((state) => state.settingsError);
   if (error) return <ErrorState error={error} actions={<Button onPress={loadSettings}>Try again</Button>} />;

@@ -6,7 +6,7 @@ import { api, errorOf } from '../api.ts';
 import { showPane } from '../app/store.ts';
 import { setActiveConnection } from '../connections/store.ts';
 import { toast } from '../ui/index.ts';
-import { advance, newRun, type Question, replay, type Run } from './run.ts';
+import { advance, awaitsConsent, newRun, type Question, replay, type Run } from './run.ts';
 
 /** What the rail shows for one connection. */
 export interface Thread {
@@ -65,7 +65,9 @@ export function checkStatement(connectionId: string, statement: string): void {
 
 /** Adds a run to the conversation on screen. It never rejects: a failure is the run's ending. */
 export async function ask(connectionId: string, asked: Question): Promise<void> {
-  const { runs, conversationId } = threadOf(connectionId);
+  const { runs: shown, conversationId, live: going } = threadOf(connectionId);
+  if (going) return;
+  const runs = shown.filter((earlier) => !awaitsConsent(earlier));
   const controller = new AbortController();
   let run = newRun(asked);
   const live = { since: performance.now(), controller };
@@ -92,15 +94,9 @@ export async function ask(connectionId: string, asked: Question): Promise<void> 
   else take({ type: 'run-finished', reason: error ? 'failed' : 'interrupted', answered: false, error });
 }
 
-/** Asks the last question again. A run that only waited for consent makes way for it. */
-export function askAgain(connectionId: string, mode: AgentMode): Promise<void> | undefined {
-  const { runs, conversationId } = threadOf(connectionId);
-  const last = runs.at(-1);
-  if (last?.ending?.reason === 'consent-required') {
-    const earlier = runs.slice(0, -1);
-    updateThread(connectionId, { runs: earlier, conversationId: earlier.length > 0 ? conversationId : undefined });
-  }
-  return last && ask(connectionId, { ...last.asked, mode });
+export async function askAgain(connectionId: string, mode: AgentMode): Promise<void> {
+  const last = threadOf(connectionId).runs.at(-1);
+  if (last) await ask(connectionId, { ...last.asked, mode });
 }
 
 export function newConversation(connectionId: string): void {

@@ -80,6 +80,15 @@ export function studioPage(page: Page) {
       await dialog.getByRole('button', { name: 'Save and connect' }).click();
       await expect(sidebar.getByRole('button', { name: `Connection: ${name}` })).toBeVisible();
     },
+    /** Drags a file from the desktop onto the window. */
+    async drop(path: string) {
+      const browser = await page.context().newCDPSession(page);
+      const data = { items: [], files: [path], dragOperationsMask: 1 };
+      for (const step of ['dragEnter', 'dragOver', 'drop'] as const) {
+        await browser.send('Input.dispatchDragEvent', { type: step, x: 600, y: 200, data });
+      }
+      await browser.detach();
+    },
     /** Follows the system's colours, which is the default setting. */
     async setTheme(colorScheme: 'light' | 'dark') {
       await page.emulateMedia({ colorScheme });

@@ -20,6 +20,7 @@ export interface EditorHandle {
   replace(span: StatementSpan): void;
   /** Moves the cursor to an offset into the text, and takes the focus. */
   reveal(offset: number): void;
+  /** Takes the focus, and puts away any suggestions. */
   focus(): void;
 }
 

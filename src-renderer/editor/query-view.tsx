@@ -4,7 +4,6 @@ import { runCommand } from '../app/commands.ts';
 import { contributions } from '../app/feature.ts';
 import { Divider, FillingPane, Panes, RememberedPane } from '../app/panes.tsx';
 import { Boundary, Button, IconButton, lazyView, Menu } from '../ui/index.ts';
-import { activeEditor } from './actions.ts';
 import styles from './editor.module.css';
 import { queryMenu } from './query-menu.ts';
 
@@ -26,13 +25,16 @@ export function QueryView({ tab }: { tab: Tab }) {
 }
 
 export function QueryActions() {
-  function run() {
-    activeEditor()?.focus();
-    runCommand('query.run');
-  }
   return (
     <>
-      <Button className={styles.run} variant="primary" size="sm" icon={Play} shortcut="Mod+Enter" onPress={run}>
+      <Button
+        className={styles.run}
+        variant="primary"
+        size="sm"
+        icon={Play}
+        shortcut="Mod+Enter"
+        onPress={() => runCommand('query.run')}
+      >
         Run
       </Button>
       <Menu label="Query actions" placement="bottom end" items={queryMenu}>

@@ -9,6 +9,7 @@ import { pick } from '../palette/pick.ts';
 import { runInTab } from '../results/store.ts';
 import { activateTab, mayEndSession, updateTab } from '../tabs/store.ts';
 import { toast } from '../ui/index.ts';
+import { activeEditor } from './actions.ts';
 
 /** Lets the person choose the connection that a tab runs on. */
 export async function chooseConnection(tab: Tab): Promise<void> {
@@ -29,6 +30,7 @@ export async function chooseConnection(tab: Tab): Promise<void> {
 
 /** Runs a part of a tab's text, asking first for its parameters. */
 export async function runSpan(tab: Tab, span: StatementSpan | undefined): Promise<void> {
+  activeEditor()?.focus();
   const connection = connectionById(tab.connectionId);
   if (!connection) return chooseConnection(tab);
   if (!span?.text.trim()) return toast('There is no statement to run');

@@ -16,7 +16,11 @@ export class QueryDocument implements TextSource {
   constructor(tabId: string, text: string) {
     this.tabId = tabId;
     this.model = editor.createModel(text, this.engine);
-    this.model.updateOptions({ tabSize: 2, insertSpaces: true });
+    this.model.updateOptions({
+      tabSize: 2,
+      insertSpaces: true,
+      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+    });
     this.model.onDidChangeContent(({ changes }) => {
       for (const { rangeOffset } of changes) this.#statements?.changedAt(rangeOffset);
       textChanged(tabId, () => this.model.getValue());

@@ -42,6 +42,9 @@ export function createHandle(view: editor.ICodeEditor, document: QueryDocument):
     },
     replace,
     reveal,
-    focus: () => view.focus(),
+    focus() {
+      view.focus();
+      view.trigger('candor', 'hideSuggestWidget', undefined);
+    },
   };
 }

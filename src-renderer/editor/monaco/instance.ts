@@ -32,7 +32,7 @@ function create() {
     minimap: { enabled: false },
     folding: false,
     guides: { indentation: false },
-    bracketPairColorization: { enabled: false },
+    renderFinalNewline: 'on',
     overviewRulerLanes: 0,
     overviewRulerBorder: false,
     scrollBeyondLastLine: false,

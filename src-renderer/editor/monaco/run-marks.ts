@@ -13,8 +13,15 @@ export function highlightStatement(view: editor.ICodeEditor, document: QueryDocu
   function paint() {
     const selection = view.getSelection();
     const statement = selection?.isEmpty() && document.statements.at(document.spanOf(selection).start);
-    const options = { className: styles.statement, linesDecorationsClassName: styles.statementBar };
-    marks.set(statement ? [{ range: document.rangeOf(statement), options }] : []);
+    if (!statement) return marks.clear();
+    const range = document.rangeOf(statement);
+    const { model } = document;
+    const isWholeLine =
+      model.getLineFirstNonWhitespaceColumn(range.startLineNumber) === range.startColumn &&
+      model.getLineLastNonWhitespaceColumn(range.endLineNumber) <= range.endColumn + ';'.length;
+    marks.set([
+      { range, options: { isWholeLine, className: styles.statement, linesDecorationsClassName: styles.statementBar } },
+    ]);
   }
 
   function schedule() {

@@ -114,6 +114,8 @@ export function startRun(core: Core, request: RunRequest): Run {
     .catch((error: unknown) => stopped ?? failure(error))
     .then((ending) => {
       emit({ type: 'run-finished', ...ending, answered: ['drafted', 'answered'].includes(ending.reason) });
+      // The question is asked again once the person has agreed.
+      if (ending.reason === 'consent-required') runs.discard(runId);
       listener?.close();
     })
     .catch((error: unknown) => listener?.error(error));

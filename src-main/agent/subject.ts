@@ -9,7 +9,8 @@ const quotation = /"[^]*"|(?<!\w)'[^]*'|\([^]*\)|\{[^]*\}|-?\d[\d.:-]*/g;
 function withoutValues(error: string, statement: string): string {
   const written = statement.toLowerCase();
   const isWritten = (text: string) => written.includes(text.replaceAll(/^["'({]|["')}]$/g, '').toLowerCase());
-  return error.replaceAll(quotation, (text) => (isWritten(text) ? text : '[…]'));
+  // Later lines show the row or the input line that failed.
+  return error.replaceAll(quotation, (text) => (isWritten(text) ? text : '[…]')).replace(/\n[^]*/, '');
 }
 
 /**

@@ -50,6 +50,10 @@ export class Runs {
     for (const each of streamed ? [streamed, event] : [event]) insert.run(JSON.stringify(each, masked), runId);
   }
 
+  discard(runId: string): void {
+    this.#db.prepare('DELETE FROM runs WHERE id = ?').run(runId);
+  }
+
   /** Newest first. */
   conversations(connectionId: string): ConversationSummary[] {
     return this.#db

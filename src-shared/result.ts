@@ -30,3 +30,16 @@ export interface Table {
   rows: Row[];
   truncated: boolean;
 }
+
+/** An object's keys must differ, so a second `id` becomes `id_2`. */
+export function distinctNames(columns: Column[]): string[] {
+  const taken = new Set(columns.map(({ name }) => name));
+  const seen = new Set<string>();
+  return columns.map(({ name }) => {
+    let distinct = name;
+    for (let n = 2; seen.has(name) && taken.has(distinct); n++) distinct = `${name}_${n}`;
+    seen.add(name);
+    taken.add(distinct);
+    return distinct;
+  });
+}

@@ -1,6 +1,7 @@
 import type { Column } from '#shared/result.ts';
 import type { GridCell } from '#shared/statement-run.ts';
 import { lookAt } from './cell-look.ts';
+import type { RowSource } from './row-source.ts';
 import { clamp } from './selection.ts';
 
 export const headerHeight = 38;
@@ -11,6 +12,14 @@ const cellPadding = 20;
 const narrowest = 48;
 const widestFitted = 340;
 const widest = 3000;
+const rowsFitted = 100;
+
+type RowSpan = { start: number; end: number };
+
+function loadedRows(source: RowSource, { start, end }: RowSpan, least = 0): GridCell[][] {
+  const length = Math.min(Math.max(end - start, least), source.rowCount - start);
+  return Array.from({ length }, (_, i) => source.row(start + i)).filter((row) => row !== undefined);
+}
 
 /** Characters outside the Latin ranges are given two places, which the widest of them need. */
 function textWidth(text: string): number {
@@ -67,13 +76,15 @@ export class ColumnLayout {
   }
 
   /** Widens the columns from `first` until `room` is filled, for the rows on screen. */
-  fit(rows: GridCell[][], first: number, room: number): void {
-    if (rows.length === 0) return;
+  fit(source: RowSource, view: RowSpan, first: number, room: number): void {
+    const shown = loadedRows(source, view);
+    if (shown.length === 0) return;
     let changed = false;
     for (let index = first, x = this.start(first); index < this.#columns.length && x < room; index++) {
       const state = this.#states[index];
       const grows = ['number', 'temporal', 'document'].includes(this.#columns[index]?.kind ?? '');
       if (state === 'unfitted' || (state === 'fitted' && grows)) {
+        const rows = state === 'unfitted' ? loadedRows(source, view, rowsFitted) : shown;
         const needed = Math.min(this.#needed(index, rows), widestFitted);
         changed ||= needed > this.width(index);
         this.#widths[index] = Math.max(needed, this.width(index));
@@ -90,8 +101,8 @@ export class ColumnLayout {
     this.#place();
   }
 
-  resizeToFit(column: number, rows: GridCell[][]): void {
-    this.resize(column, this.#needed(column, rows));
+  resizeToFit(column: number, source: RowSource, view: RowSpan): void {
+    this.resize(column, this.#needed(column, loadedRows(source, view, rowsFitted)));
   }
 
   #needed(index: number, rows: GridCell[][]): number {

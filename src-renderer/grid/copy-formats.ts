@@ -1,6 +1,6 @@
 import { isJson } from '#shared/json-text.ts';
 import { plainText } from '#shared/mongo/bson-text.ts';
-import type { Cell, Column, Row } from '#shared/result.ts';
+import { type Cell, type Column, distinctNames, type Row } from '#shared/result.ts';
 import { runsAsFormula } from '#shared/spreadsheet.ts';
 
 export type CopyFormat = 'tsv' | 'tsv-header' | 'markdown' | 'json';
@@ -53,19 +53,6 @@ function jsonValue(cell: Cell, { kind }: Column): string {
   if (kind === 'number' && /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i.test(cell)) return cell;
   if (kind === 'boolean' && /^(t|true|f|false)$/.test(cell)) return String(cell.startsWith('t'));
   return JSON.stringify(cell);
-}
-
-/** A repeated name gains a number, since a reader of JSON would keep only one of them. */
-function distinctNames(columns: Column[]): string[] {
-  const taken = new Set(columns.map(({ name }) => name));
-  const seen = new Set<string>();
-  return columns.map(({ name }) => {
-    let free = name;
-    if (seen.has(name)) for (let n = 2; taken.has(free); n++) free = `${name}_${n}`;
-    seen.add(name);
-    taken.add(free);
-    return free;
-  });
 }
 
 function json(columns: Column[]): CopyWriter {

@@ -43,12 +43,11 @@ export function Grid(props: GridProps) {
   const activeId = useId();
 
   const rows = Array.from({ length: view.end - view.start }, (_, i) => source.row(view.start + i));
-  const loadedRows = rows.filter((row) => row !== undefined);
   const gutter = gutterWidth(rowCount);
   const rightEdge = view.left + view.width + sideMargin;
   layout.setColumns(columns);
   const first = layout.at(view.left - sideMargin);
-  layout.fit(loadedRows, first, rightEdge);
+  layout.fit(source, view, first, rightEdge);
   const drawn = { columns, offsets: layout.offsets, first, last: layout.at(rightEdge) };
 
   const cursor = useCursor({ rows: rowCount, columns: columns.length }, view, layout, gutter);
@@ -81,7 +80,7 @@ export function Grid(props: GridProps) {
   useImperativeHandle(props.ref, () => ({ goTo, toggleInspector, askForRow: () => attempt(goToRow) }));
 
   function resize(column: number, width?: number) {
-    if (width === undefined) layout.resizeToFit(column, loadedRows);
+    if (width === undefined) layout.resizeToFit(column, source, view);
     else layout.resize(column, width);
     redraw();
   }

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Copy, MoveHorizontal, PanelRight, Pencil, X } from 'lucide-react';
+import { ArrowDown, ArrowUp, Copy, MoveHorizontal, ScanText, Pencil, X } from 'lucide-react';
 import { copyText, type MenuEntry } from '../ui/index.ts';
 import { copyRange } from './copy.ts';
 import type { GridAction, GridProps } from './props.ts';
@@ -40,7 +40,7 @@ export function cellMenu(
         ]
       : [];
   return [
-    { title: 'Inspect', icon: PanelRight, shortcut: 'Space', run: commands.inspect },
+    { title: 'Inspect', icon: ScanText, shortcut: 'Space', run: commands.inspect },
     ...edits,
     ...blanks,
     'separator',

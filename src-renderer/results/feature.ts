@@ -1,4 +1,4 @@
-import { ArrowDownToLine, Check, PanelRight, Search, Square, Table2, Undo2 } from 'lucide-react';
+import { ArrowDownToLine, Check, ScanText, Search, Square, Table2, Undo2 } from 'lucide-react';
 import type { Tab } from '#shared/rpc/tabs.ts';
 import type { Feature } from '../app/feature.ts';
 import { activeTab } from '../tabs/store.ts';
@@ -75,7 +75,7 @@ export const feature: Feature = {
     {
       id: 'results.inspect',
       title: 'Inspect the cell',
-      icon: PanelRight,
+      icon: ScanText,
       enabled: () => paneControls.grid.current !== null,
       run: () => paneControls.grid.current?.toggleInspector(),
     },

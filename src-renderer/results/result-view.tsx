@@ -1,4 +1,4 @@
-import { ChartColumn, Ellipsis, ListFilter, ListTree, PanelRight, Table2 } from 'lucide-react';
+import { ChartColumn, Ellipsis, ListFilter, ListTree, ScanText, Table2 } from 'lucide-react';
 import { type ReactNode, Suspense, useMemo, useRef } from 'react';
 import type { Arrangement, ColumnKey, RowFilter } from '#shared/arrangement.ts';
 import { plainText } from '#shared/mongo/bson-text.ts';
@@ -127,7 +127,7 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
             <IconButton icon={ListFilter} label="Add a filter" onPress={() => attempt(() => newFilter(0))} />
             {view === 'table' && (
               <IconButton
-                icon={PanelRight}
+                icon={ScanText}
                 label="Inspect the cell"
                 onPress={() => paneControls.grid.current?.toggleInspector()}
               />

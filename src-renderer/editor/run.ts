@@ -10,6 +10,7 @@ import { runInTab } from '../results/store.ts';
 import { activateTab, mayEndSession, updateTab } from '../tabs/store.ts';
 import { toast } from '../ui/index.ts';
 import { activeEditor } from './actions.ts';
+import { noteRun } from './checks/session.ts';
 
 /** Lets the person choose the connection that a tab runs on. */
 export async function chooseConnection(tab: Tab): Promise<void> {
@@ -42,5 +43,6 @@ export async function runSpan(tab: Tab, span: StatementSpan | undefined): Promis
     names.length > 0 ? await (await import('./parameters-dialog.tsx')).askParameters(tab.id, names) : undefined;
   if (names.length > 0 && !parameters) return;
   if (useConnections.getState().schemas[connectionId]?.disconnected) void refreshSchema(connectionId);
+  noteRun(tab.id, span.text);
   return runInTab({ ...request, parameters });
 }

@@ -4,10 +4,16 @@ import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
 import { Dialog, Modal, ModalOverlay } from 'react-aria-components';
 import dialogStyles from '../ui/dialog.module.css';
 import { formatCount, Kbd, type MenuAction, showDialog } from '../ui/index.ts';
-import type { ChoiceGroup } from './pick.ts';
 import styles from './picker.module.css';
 
 const LISTED_PER_GROUP = 50;
+
+export interface ChoiceGroup {
+  title: string;
+  choices: MenuAction[];
+  /** How many are listed before anything is typed. */
+  preview?: number;
+}
 
 interface Match {
   choice: MenuAction;
@@ -115,7 +121,8 @@ function Picker({ prompt, groups, close }: Props) {
   );
 }
 
-export async function showPicker(prompt: string, groups: ChoiceGroup[]): Promise<void> {
+/** Lets the person search the choices, and runs the one they take. */
+export async function pick(prompt: string, groups: ChoiceGroup[]): Promise<void> {
   const choice = await showDialog<MenuAction>((close) => <Picker prompt={prompt} groups={groups} close={close} />);
   // The dialog gives the focus back in the next frame, and the choice may want to move it.
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));

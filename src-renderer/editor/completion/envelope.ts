@@ -54,7 +54,7 @@ const templates = Object.entries({
   kind: 'template',
   label,
   detail: 'envelope',
-  insert: `{\n\t"collection": "$1",\n\t"operation": "${label}",\n\t${rest}\n}`,
+  insert: `{\n\t"collection": $1,\n\t"operation": "${label}",\n\t${rest}\n}`,
 }));
 
 function keysAt(path: string[], operation: string, paths: Suggestion[]): Suggestion[] {

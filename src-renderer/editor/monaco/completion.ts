@@ -23,6 +23,11 @@ const kinds: Record<Suggestion['kind'], languages.CompletionItemKind> = {
   template: Kind.Snippet,
 };
 
+const asTemplate = {
+  insertTextRules: languages.CompletionItemInsertTextRule.InsertAsSnippet,
+  command: { id: 'editor.action.triggerSuggest', title: 'Suggest' },
+};
+
 function provideCompletionItems(model: editor.ITextModel, position: Position): languages.CompletionList | undefined {
   const document = documentOf(model);
   if (!document) return undefined;
@@ -54,10 +59,9 @@ function provideCompletionItems(model: editor.ITextModel, position: Position): l
       .map(({ label, insert = label, kind, detail }, index) => ({
         label: { label, description: detail },
         kind: kinds[kind],
-        // A name opened with a quote replaces its closing quote too, wherever that is.
-        range: { insert: range, replace: range },
+        range,
         insertText: insert,
-        insertTextRules: kind === 'template' ? languages.CompletionItemInsertTextRule.InsertAsSnippet : undefined,
+        ...(kind === 'template' && asTemplate),
         filterText: quote + label,
         sortText: String(index).padStart(3, '0'),
       })),

@@ -3,8 +3,8 @@ import type { Span, StatementSpan } from '#shared/verdict.ts';
 import { api } from '../../api.ts';
 import { preference } from '../../app/store.ts';
 import { inventoryOf, useConnections } from '../../connections/store.ts';
-import { useResults } from '../../results/store.ts';
 import { envelopeProblems, type Problem, verdictProblems } from '../checks/problems.ts';
+import { wouldMislead } from '../checks/session.ts';
 import { useProblems } from '../checks/store.ts';
 import type { editor } from './api.ts';
 import type { QueryDocument } from './document.ts';
@@ -57,10 +57,7 @@ export function checkWhileTyping(view: editor.ICodeEditor, document: QueryDocume
     forget();
     if (!connection || !statement || statement.text.length > LONGEST_STATEMENT || !preference('editor.checks', true))
       return;
-    // The checks use a session of their own, which cannot see what an open transaction has made.
-    const { transactions, runs } = useResults.getState();
-    const hasRun = runs[tabId]?.text === statement.text && !runs[tabId].failure;
-    if (hasRun || (transactions[tabId] ?? 'idle') !== 'idle') return;
+    if (wouldMislead(tabId, statement.text)) return;
 
     const controller = new AbortController();
     last = { statement, inventory, controller };

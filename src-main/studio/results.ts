@@ -4,9 +4,9 @@ import { firstRowsOf } from './script-run.ts';
 
 export const results = {
   window: rpc.results.window.handler(({ input, context }) =>
-    context.studio.runs.find(input.resultId).rows.window(input.offset, input.limit),
+    context.studio.runs.rows(input.resultId).window(input.offset, input.limit),
   ),
-  read: rpc.results.read.handler(({ input, context }) => context.studio.runs.find(input.resultId).rows.read(input)),
+  read: rpc.results.read.handler(({ input, context }) => context.studio.runs.rows(input.resultId).read(input)),
   resume: rpc.results.resume.handler(({ input, context }) =>
     context.studio.runs.find(input.resultId).result.resume(input.all),
   ),
@@ -16,6 +16,6 @@ export const results = {
   }),
   summarise: rpc.results.summarise.handler(async ({ input, context, signal }) => {
     const { summarise } = await import('../calls/artifacts/summary.ts');
-    return inSlices(summarise(context.studio.runs.find(input.resultId).rows, input.column), signal);
+    return inSlices(summarise(context.studio.runs.rows(input.resultId), input.column), signal);
   }),
 };

@@ -9,6 +9,7 @@ import { type Script, ScriptRun } from './script-run.ts';
 export class TabRuns implements AsyncDisposable {
   readonly #core: Core;
   readonly #runs = new Map<string, ScriptRun>();
+  readonly #lent = new Map<string, StoredRows>();
 
   constructor(core: Core) {
     this.#core = core;
@@ -42,6 +43,16 @@ export class TabRuns implements AsyncDisposable {
       }
     }
     throw resultGone();
+  }
+
+  /** Lets the window read rows that no run owns, such as a table's, until the loan is disposed of. */
+  lend(rows: StoredRows): Disposable {
+    this.#lent.set(rows.handle.id, rows);
+    return { [Symbol.dispose]: () => void this.#lent.delete(rows.handle.id) };
+  }
+
+  rows(id: string): StoredRows {
+    return this.#lent.get(id) ?? this.find(id).rows;
   }
 
   /** Drops the tab's results and ends its session. */

@@ -100,7 +100,8 @@ export function Grid(props: GridProps) {
     const refusal = editing?.refusal(position);
     if (refusal) return toast(refusal);
     cursor.reveal(position);
-    setEdit({ position, typed, value: await readCell(source, position) });
+    const value = await readCell(source, position);
+    setEdit({ position, typed, value: editing?.text ? editing.text(position, value) : value });
   }
 
   function endEdit({ row, column }: CellPosition, text: string | undefined, refocus: boolean, step?: Step) {

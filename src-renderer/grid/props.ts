@@ -21,6 +21,8 @@ export interface CellDecoration {
 export interface GridEditing {
   /** Why the cell cannot be edited, if it cannot. */
   refusal(position: CellPosition): string | undefined;
+  /** The text that the editor starts from, where that is not the value itself. */
+  text?(position: CellPosition, value: Cell): Cell;
   /** Called with a changed value only. The editor always starts from the whole value. */
   commit(position: CellPosition, value: Cell): void;
   /** Delete or Backspace was pressed. */

@@ -6,7 +6,7 @@ import { lazyView } from '../ui/index.ts';
 import { forgetPane, paneControls } from './pane-state.ts';
 import { RunStatus, TransactionStatus } from './status-items.tsx';
 import { cancelTab, forgetRun, isRunning, transactionOf, useResults } from './store.ts';
-import { endTransaction, isUnfinished, mayEndSession } from './transactions.tsx';
+import { endTransaction, isUnfinished, mayEndSession } from './transactions.ts';
 
 function inActiveTab(act: (tab: Tab) => unknown) {
   return () => {

@@ -13,12 +13,12 @@ interface FiltersProps {
 }
 
 /** Keeps the one filter that looks through every column. */
-export function ResultSearch({ filters, onChange }: FiltersProps) {
+export function ResultSearch({ filters, onChange, label = 'Search the result' }: FiltersProps & { label?: string }) {
   const others = filters.filter(({ column }) => column !== undefined);
   return (
     <SearchField
       ref={paneControls.search}
-      label="Search the result"
+      label={label}
       placeholder="Search"
       className={styles.search}
       value={filters.find(({ column }) => column === undefined)?.value ?? ''}
@@ -65,8 +65,7 @@ function FilterDialog({
   const [value, setValue] = useState('');
   return (
     <Dialog
-      title="Filter the result"
-      description="The statement does not run again."
+      {...words}
       width={520}
       onClose={() => close()}
       onSubmit={() => close({ column: columns[Number(column)]?.key, operator, value })}
@@ -95,6 +94,6 @@ function FilterDialog({
   );
 }
 
-export function askFilter(columns: Choice[], first: number): Promise<RowFilter | undefined> {
-  return showDialog<RowFilter>((close) => <FilterDialog columns={columns} first={first} close={close} />);
+export function askFilter(columns: Choice[], first: number, words = aboutResults): Promise<RowFilter | undefined> {
+  return showDialog<RowFilter>((close) => <FilterDialog columns={columns} first={first} words={words} close={close} />);
 }

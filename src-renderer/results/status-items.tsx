@@ -5,7 +5,7 @@ import { attempt, Badge, Button, formatDuration } from '../ui/index.ts';
 import { Elapsed } from './elapsed.tsx';
 import styles from './status-items.module.css';
 import { useResults, useTabRun } from './store.ts';
-import { endTransaction, isUnfinished, watchTransactions } from './transactions.tsx';
+import { endTransaction, isUnfinished, watchTransactions } from './transactions.ts';
 import { describeOutcome } from './words.ts';
 
 const looks = {

@@ -5,7 +5,8 @@ import type { GridCell, RunEvent, StatementRun, TabTransaction } from '#shared/s
 import type { Span } from '#shared/verdict.ts';
 import { api, errorOf } from '../api.ts';
 import { askPassword, refreshSchema } from '../connections/store.ts';
-import { attempt, confirm, toast } from '../ui/index.ts';
+import { attempt, toast } from '../ui/index.ts';
+import { askBeforeLoss } from './ask-before-loss.tsx';
 
 export interface TabRequest {
   tabId: string;
@@ -155,11 +156,11 @@ export async function stopTab(tabId: string): Promise<void> {
 export async function cancelTab(tabId: string): Promise<void> {
   const run = latest.get(tabId);
   if (run?.running && transactionOf(tabId) === 'open') {
-    const agreed = await confirm({
+    const agreed = await askBeforeLoss({
       title: 'Cancel and lose the transaction?',
       description: 'Cancelling this statement also undoes everything else in the open transaction.',
-      action: 'Stop and lose it',
-      danger: true,
+      keep: 'Keep running',
+      choices: ['Stop and lose it'],
     });
     if (!agreed || latest.get(tabId) !== run || !run.running) return;
   }

@@ -1,19 +1,18 @@
 import type { Tab } from '#shared/rpc/tabs.ts';
 import type { TabTransaction } from '#shared/statement-run.ts';
 import { api } from '../api.ts';
-import { attempt, Button, confirm, Dialog, showDialog } from '../ui/index.ts';
+import { attempt } from '../ui/index.ts';
+import { askBeforeLoss } from './ask-before-loss.tsx';
 import { isRunning, runInTab, stopTab, transactionOf, useResults } from './store.ts';
 
 const watchEveryMs = 1000;
-
-type Ending = 'COMMIT' | 'ROLLBACK';
 
 export const isUnfinished = (transaction?: TabTransaction): boolean =>
   transaction === 'open' || transaction === 'failed';
 const anyUnfinished = () => Object.values(useResults.getState().transactions).some(isUnfinished);
 
 /** It runs like a typed statement, so it is audited and the pane says how it ended. */
-export async function endTransaction({ id, connectionId }: Tab, ending: Ending): Promise<void> {
+export async function endTransaction({ id, connectionId }: Tab, ending: 'COMMIT' | 'ROLLBACK'): Promise<void> {
   if (connectionId) await runInTab({ tabId: id, connectionId, text: ending });
 }
 
@@ -35,49 +34,28 @@ export function watchTransactions(): () => void {
   };
 }
 
-function askEnding(tab: Tab): Promise<Ending | undefined> {
-  const mayCommit = transactionOf(tab.id) === 'open';
-  return showDialog<Ending>((close) => (
-    <Dialog
-      role="alertdialog"
-      title={`${tab.title} has ${mayCommit ? 'an open' : 'a failed'} transaction`}
-      description={mayCommit ? 'Its changes are lost unless you commit them.' : 'It has to be rolled back first.'}
-      onClose={() => close()}
-      footer={
-        <>
-          <Button autoFocus onPress={() => close()}>
-            Keep it open
-          </Button>
-          <Button variant="danger" onPress={() => close('ROLLBACK')}>
-            Roll back
-          </Button>
-          {mayCommit && (
-            <Button variant="primary" onPress={() => close('COMMIT')}>
-              Commit
-            </Button>
-          )}
-        </>
-      }
-    />
-  ));
-}
-
 /** A tab's session may end once its work is settled. A commit that fails keeps the tab, to show why. */
 export async function mayEndSession(tab: Tab): Promise<boolean> {
   const unfinished = isUnfinished(transactionOf(tab.id));
   if (isRunning(tab.id)) {
-    const agreed = await confirm({
+    const stop = await askBeforeLoss({
       title: `${tab.title} is still running`,
       description: `Its statement will be cancelled${unfinished ? ', and its open transaction lost' : ''}.`,
-      action: 'Stop it',
-      danger: true,
+      keep: 'Keep running',
+      choices: ['Stop it'],
     });
-    if (agreed) await stopTab(tab.id);
-    return agreed;
+    if (stop) await stopTab(tab.id);
+    return stop !== undefined;
   }
   if (!unfinished) return true;
-  const ending = await askEnding(tab);
-  if (!ending) return false;
-  await endTransaction(tab, ending);
-  return ending === 'ROLLBACK' || !useResults.getState().runs[tab.id]?.failure;
+  const mayCommit = transactionOf(tab.id) === 'open';
+  const choice = await askBeforeLoss({
+    title: `${tab.title} has ${mayCommit ? 'an open' : 'a failed'} transaction`,
+    description: mayCommit ? 'Its changes are lost unless you commit them.' : 'Its changes cannot be committed.',
+    keep: 'Keep it open',
+    choices: mayCommit ? ['Roll back', 'Commit'] : ['Roll back'],
+  });
+  if (!choice) return false;
+  await endTransaction(tab, choice === 'Commit' ? 'COMMIT' : 'ROLLBACK');
+  return choice === 'Roll back' || useResults.getState().runs[tab.id]?.statements[0]?.state === 'done';
 }

@@ -48,7 +48,7 @@ export function parseTarget(text: string): { name: string; address: Address; sec
   return parseConnectionString(text) ?? { ...parseFile(text), secrets: {} };
 }
 
-async function sampleTarget({ home }: Core): Promise<Target> {
+export async function sampleTarget({ home }: Pick<Core, 'home'>): Promise<Target> {
   const path = join(home, 'sample.sqlite');
   if (!existsSync(path)) (await import('./sample/create-sample.ts')).createSample(path);
   return { id: sampleId, name: 'Sample shop', address: { engine: 'sqlite', path }, secrets: {} };

@@ -29,6 +29,7 @@ type StoredRow = Omit<AuditRow, 'groups' | 'truncated'> & { groups: string; trun
 export interface AuditSearch extends AuditFilter {
   databaseName?: string;
   userSub?: string;
+  withStatement?: boolean;
   /** An ISO time. */
   since?: string;
 }
@@ -50,10 +51,11 @@ function filterOf(search: Omit<AuditSearch, 'limit'>) {
     search.serverName && 'server_name = @serverName',
     search.databaseName && 'database_name = @databaseName',
     search.userSub && 'user_sub = @userSub',
+    search.withStatement && 'sql IS NOT NULL',
     search.since && 'occurred_at >= @since',
     !search.typing && `tool <> '${typingCheckTool}'`,
   ].filter((condition): condition is string => Boolean(condition));
-  return { conditions, values: { ...search, typing: null, text: containing(search.text ?? '') } };
+  return { conditions, values: { ...search, typing: null, withStatement: null, text: containing(search.text ?? '') } };
 }
 
 export class EmbeddedAuditTrail implements AuditTrail {

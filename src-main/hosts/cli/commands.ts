@@ -8,5 +8,6 @@ export const commands: Record<string, { summary: string; load: () => Promise<{ c
   check: { summary: 'Check a statement without running it', load: () => import('./check.ts') },
   plan: { summary: 'Have a model draft one statement, and check it', load: () => import('./plan.ts') },
   auto: { summary: 'Have a model answer from reads, whose rows it is sent', load: () => import('./auto.ts') },
+  gateway: { summary: 'Serve databases read-only to outside agents, over MCP', load: () => import('./gateway.ts') },
   audit: { summary: 'List the calls that were made, oldest first', load: () => import('./audit.ts') },
 };

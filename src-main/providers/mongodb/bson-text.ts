@@ -1,10 +1,11 @@
 import { Decimal128 } from 'mongodb';
+import { JsonBytes } from '../../util/json-bytes.ts';
 import type { BatchWriter } from '../row-batch.ts';
 import { asBuffer, valueEnd, zeroAfter } from './bson-layout.ts';
 
 export type JsonForm = 'canonical' | 'relaxed';
 
-const hexDigits = Buffer.from('0123456789abcdef');
+const hexPairs = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const firstMsOfYear10000 = 253_402_300_800_000;
 const lengthPrefix = 4;
 
@@ -24,8 +25,7 @@ function doubleText(value: number): string {
  */
 export class BsonText {
   readonly #relaxed: boolean;
-  #out = Buffer.allocUnsafe(2048);
-  #length = 0;
+  readonly #out = new JsonBytes();
 
   constructor(form: JsonForm) {
     this.#relaxed = form === 'relaxed';
@@ -33,103 +33,60 @@ export class BsonText {
 
   /** Adds a document to a batch, as a row of one cell. */
   addRow(batch: BatchWriter, document: Uint8Array): void {
-    this.#length = lengthPrefix;
+    this.#out.length = lengthPrefix;
     this.#container(asBuffer(document), 0, false);
-    this.#out.writeInt32BE(this.#length - lengthPrefix, 0);
-    batch.encoded(this.#out, 0, this.#length);
+    this.#out.buffer.writeInt32BE(this.#out.length - lengthPrefix, 0);
+    batch.encoded(this.#out.buffer, 0, this.#out.length);
     batch.endRow();
   }
 
   text(document: Uint8Array): string {
-    this.#length = 0;
+    this.#out.length = 0;
     this.#container(asBuffer(document), 0, false);
-    return this.#out.toString('utf8', 0, this.#length);
-  }
-
-  #reserve(size: number): Buffer {
-    if (this.#length + size > this.#out.length) {
-      const larger = Buffer.allocUnsafe(Math.max(this.#out.length * 2, this.#length + size));
-      this.#out.copy(larger, 0, 0, this.#length);
-      this.#out = larger;
-    }
-    return this.#out;
-  }
-
-  #byte(code: number): void {
-    this.#reserve(1)[this.#length++] = code;
-  }
-
-  #ascii(text: string): void {
-    const out = this.#reserve(text.length);
-    let length = this.#length;
-    for (let i = 0; i < text.length; i++) out[length++] = text.charCodeAt(i);
-    this.#length = length;
+    return this.#out.toString();
   }
 
   #wrapped(opening: string, text: string, closing = '"}'): void {
-    this.#ascii(opening);
-    this.#ascii(text);
-    this.#ascii(closing);
-  }
-
-  #quoted(bson: Buffer, start: number, end: number): void {
-    let out = this.#reserve(end - start + 2);
-    let length = this.#length;
-    out[length++] = 0x22;
-    for (let at = start; at < end; at++) {
-      const code = bson[at] ?? 0;
-      if (code >= 0x20 && code !== 0x22 && code !== 0x5c) out[length++] = code;
-      else {
-        this.#length = length;
-        this.#ascii(JSON.stringify(String.fromCharCode(code)).slice(1, -1));
-        out = this.#reserve(end - at);
-        length = this.#length;
-      }
-    }
-    out[length++] = 0x22;
-    this.#length = length;
+    this.#out.ascii(opening);
+    this.#out.ascii(text);
+    this.#out.ascii(closing);
   }
 
   #string(bson: Buffer, at: number): void {
-    this.#quoted(bson, at + 4, at + 3 + bson.readInt32LE(at));
+    this.#out.quoted(bson, at + 4, at + 3 + bson.readInt32LE(at));
   }
 
   #objectId(bson: Buffer, start: number): void {
-    this.#ascii('{"$oid":"');
-    const out = this.#reserve(24);
-    for (let at = start; at < start + 12; at++) {
-      const code = bson[at] ?? 0;
-      out[this.#length++] = hexDigits[code >> 4] ?? 0;
-      out[this.#length++] = hexDigits[code & 15] ?? 0;
-    }
-    this.#ascii('"}');
+    this.#out.ascii('{"$oid":"');
+    for (let at = start; at < start + 12; at++) this.#out.ascii(hexPairs[bson[at] ?? 0] ?? '');
+    this.#out.ascii('"}');
   }
 
   #container(bson: Buffer, start: number, isArray: boolean): void {
-    this.#byte(isArray ? 0x5b : 0x7b);
+    this.#out.byte(isArray ? 0x5b : 0x7b);
     let at = start + 4;
     for (let type = bson[at]; type; type = bson[at]) {
-      if (at > start + 4) this.#byte(0x2c);
+      if (at > start + 4) this.#out.byte(0x2c);
       const keyEnd = zeroAfter(bson, at + 1);
       if (!isArray) {
-        this.#quoted(bson, at + 1, keyEnd);
-        this.#byte(0x3a);
+        this.#out.quoted(bson, at + 1, keyEnd);
+        this.#out.byte(0x3a);
       }
       at = valueEnd(bson, type, keyEnd + 1);
       this.#value(bson, type, keyEnd + 1, at);
     }
-    this.#byte(isArray ? 0x5d : 0x7d);
+    this.#out.byte(isArray ? 0x5d : 0x7d);
   }
 
   #number(opening: string, text: string, fitsJson: boolean): void {
-    if (this.#relaxed && fitsJson) this.#ascii(text);
+    if (this.#relaxed && fitsJson) this.#out.ascii(text);
     else this.#wrapped(opening, text);
   }
 
   #value(bson: Buffer, type: number, at: number, end: number): void {
     switch (type) {
       case 0x02:
-        return this.#quoted(bson, at + 4, end - 1);
+        return this.#out.quoted(bson, at + 4, end - 1);
       case 0x10:
         return this.#number('{"$numberInt":"', String(bson.readInt32LE(at)), true);
       case 0x01: {
@@ -146,7 +103,7 @@ export class BsonText {
       case 0x07:
         return this.#objectId(bson, at);
       case 0x08:
-        return this.#ascii(bson[at] ? 'true' : 'false');
+        return this.#out.ascii(bson[at] ? 'true' : 'false');
       case 0x09: {
         const ms = int64At(bson, at);
         if (!this.#relaxed || ms < 0 || ms >= firstMsOfYear10000) {
@@ -155,7 +112,7 @@ export class BsonText {
         return this.#wrapped('{"$date":"', new Date(Number(ms)).toISOString().replace('.000Z', 'Z'));
       }
       case 0x0a:
-        return this.#ascii('null');
+        return this.#out.ascii('null');
       case 0x13:
         return this.#wrapped('{"$numberDecimal":"', new Decimal128(bson.subarray(at, end)).toString());
       default:
@@ -172,33 +129,35 @@ export class BsonText {
       }
       case 0x0b: {
         const patternEnd = zeroAfter(bson, at);
-        this.#ascii('{"$regularExpression":{"pattern":');
-        this.#quoted(bson, at, patternEnd);
-        this.#ascii(',"options":');
-        this.#quoted(bson, patternEnd + 1, end - 1);
-        return this.#ascii('}}');
+        this.#out.ascii('{"$regularExpression":{"pattern":');
+        this.#out.quoted(bson, at, patternEnd);
+        this.#out.ascii(',"options":');
+        this.#out.quoted(bson, patternEnd + 1, end - 1);
+        return this.#out.ascii('}}');
       }
       case 0x0c:
-        this.#ascii('{"$dbPointer":{"$ref":');
+        this.#out.ascii('{"$dbPointer":{"$ref":');
         this.#string(bson, at);
-        this.#ascii(',"$id":');
+        this.#out.ascii(',"$id":');
         this.#objectId(bson, end - 12);
-        return this.#ascii('}}');
+        return this.#out.ascii('}}');
       case 0x0d:
       case 0x0e:
-        this.#ascii(type === 0x0d ? '{"$code":' : '{"$symbol":');
+        this.#out.ascii(type === 0x0d ? '{"$code":' : '{"$symbol":');
         this.#string(bson, at);
-        return this.#ascii('}');
+        return this.#out.ascii('}');
       case 0x0f:
-        this.#ascii('{"$code":');
+        this.#out.ascii('{"$code":');
         this.#string(bson, at + 4);
-        this.#ascii(',"$scope":');
+        this.#out.ascii(',"$scope":');
         this.#container(bson, valueEnd(bson, 0x02, at + 4), false);
-        return this.#ascii('}');
+        return this.#out.ascii('}');
       case 0x11:
-        return this.#ascii(`{"$timestamp":{"t":${bson.readUInt32LE(at + 4)},"i":${bson.readUInt32LE(at)}}}`);
+        return this.#out.ascii(`{"$timestamp":{"t":${bson.readUInt32LE(at + 4)},"i":${bson.readUInt32LE(at)}}}`);
       default:
-        return this.#ascii(type === 0x06 ? '{"$undefined":true}' : type === 0x7f ? '{"$maxKey":1}' : '{"$minKey":1}');
+        return this.#out.ascii(
+          type === 0x06 ? '{"$undefined":true}' : type === 0x7f ? '{"$maxKey":1}' : '{"$minKey":1}',
+        );
     }
   }
 }

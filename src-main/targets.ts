@@ -1,5 +1,4 @@
 import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseConnectionString } from '#shared/connection-string/parse.ts';
@@ -7,6 +6,7 @@ import type { Address, Secrets } from '#shared/connection.ts';
 import { CandorError } from '#shared/errors.ts';
 import type { Target } from './calls/operation.ts';
 import type { Core } from './core.ts';
+import { expandHome } from './util/expand-home.ts';
 
 export const sampleId = 'sample';
 
@@ -29,7 +29,7 @@ function engineOfFile(path: string): 'sqlite' | 'duckdb' {
 }
 
 function parseFile(text: string): { name: string; address: Address } {
-  const given = text.startsWith('file://') ? fileURLToPath(text) : resolve(text.replace(/^~(?=[/\\])/, homedir()));
+  const given = text.startsWith('file://') ? fileURLToPath(text) : resolve(expandHome(text));
   if (!statSync(given, { throwIfNoEntry: false })?.isFile()) {
     // Text that is no path may be a mistyped connection string, with a password in it.
     const what = /[@=]|:\/\//.test(text)

@@ -19,7 +19,7 @@ type ServerOptions = {
 /** PostgreSQL refuses to run as root, so under root it runs as `nobody`. */
 const postgresUser = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined;
 
-async function locate(program: string, spec: string, prefix: string): Promise<string> {
+export async function locate(program: string, spec: string, prefix: string): Promise<string> {
   const onPath = findOnPath(program);
   if (onPath) return realpathSync(onPath);
   await condaInstall(prefix, spec).catch((error) => {

@@ -53,11 +53,16 @@ function everyHostRefuses(client: MongoClient): Promise<never> {
 
 export async function connect(address: MongoAddress, secrets: Secrets, signal: AbortSignal): Promise<MongoClient> {
   let client: MongoClient | undefined;
+  const ssh = address.ssh && (await import('./through-ssh.ts')).tunnelTo(address, address.ssh, secrets.sshSecret);
   try {
-    client = new MongoClient(urlOf(address), credentials(address, secrets));
+    const hosts = ssh ? [`127.0.0.1:${await ssh.tunnel.open(signal)}`] : address.hosts;
+    client = new MongoClient(urlOf({ ...address, hosts }), { ...credentials(address, secrets), ...ssh?.clientOptions });
+    client.on('topologyClosed', () => ssh?.tunnel.close());
     return await untilAborted(Promise.race([everyHostRefuses(client), client.connect()]), signal);
   } catch (error) {
     await client?.close();
+    ssh?.tunnel.close();
+    if (ssh?.tunnel.failure) throw ssh.tunnel.failure;
     if (error instanceof CandorError || (client && error instanceof MongoError)) throw toCandorError(error);
     const code = address.srv && client ? 'unavailable' : 'configuration';
     throw new CandorError(code, `This MongoDB connection cannot be opened: ${describeError(error).message}`);

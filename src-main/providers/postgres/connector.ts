@@ -4,6 +4,7 @@ import type { ConnectionOptions } from 'node:tls';
 import { Client } from 'pg';
 import type { AddressOf, Secrets } from '#shared/connection.ts';
 import { CandorError, describeError } from '#shared/errors.ts';
+import type { Tunnel } from '../tunnel/tunnel.ts';
 import { requestCancel } from './cancel.ts';
 import { cancelled, sqlState } from './errors.ts';
 import { command } from './queries.ts';
@@ -25,6 +26,8 @@ const unsupportedOptions = /^(sslcrl|sslcrldir|require_auth|requirepeer)=|^gssen
 const noTls = 'The server does not support SSL connections';
 const defaultTimeoutSeconds = 15;
 
+const socketPath = (folder: string, port: number) => `${folder}/.s.PGSQL.${port}`;
+
 /** What `pg` keeps on a connected client and leaves out of its types. */
 interface Handshake {
   processID: number;
@@ -37,6 +40,7 @@ export class Connector {
   readonly #secrets: Secrets;
   readonly #wires = new Set<Wire>();
   readonly #closing = new AbortController();
+  #tunnel: Tunnel | undefined;
 
   constructor(address: AddressOf<'postgres'>, secrets: Secrets) {
     this.#address = address;
@@ -58,24 +62,39 @@ export class Connector {
   async close(): Promise<void> {
     this.#closing.abort(new CandorError('unavailable', 'The connection was closed.'));
     await Promise.all([...this.#wires].map((wire) => wire.close()));
+    this.#tunnel?.close();
+  }
+
+  async #endpoint(signal: AbortSignal): Promise<{ host: string; port: number }> {
+    const { host, port, ssh } = this.#address;
+    if (!ssh) return { host, port };
+    const { Tunnel } = await import('../tunnel/tunnel.ts');
+    if (signal.aborted) throw cancelled(signal);
+    this.#tunnel ??= new Tunnel(
+      ssh,
+      this.#secrets.sshSecret,
+      host.startsWith('/') ? { path: socketPath(host, port) } : { host, port },
+    );
+    return { host: '127.0.0.1', port: await this.#tunnel.open(signal) };
   }
 
   async #negotiate(signal: AbortSignal): Promise<Wire> {
-    const { host, port, sslMode, options = {} } = this.#address;
+    const { host, sslMode, options = {} } = this.#address;
     const refused = Object.entries(options).find((option) => unsupportedOptions.test(option.join('=')));
     if (refused) throw new CandorError('configuration', `Candor cannot honour the connection option ${refused[0]}.`);
 
+    const endpoint = await this.#endpoint(signal);
     let failure: unknown;
     for (const encrypted of host.startsWith('/') ? [false] : attempts[sslMode]) {
       if (signal.aborted) break;
       try {
-        return await this.#handshake({ host, port }, encrypted && tlsOptions(this.#address, this.#secrets), signal);
+        return await this.#handshake(endpoint, encrypted && tlsOptions(this.#address, this.#secrets), signal);
       } catch (error) {
         if (!failure || describeError(error).message !== noTls) failure = error;
         if (!otherTransportMayWork(error)) break;
       }
     }
-    throw signal.aborted ? cancelled(signal) : this.#explain(failure);
+    throw signal.aborted ? cancelled(signal) : (this.#tunnel?.failure ?? this.#explain(failure));
   }
 
   async #handshake(to: { host: string; port: number }, tls: ConnectionOptions | false, signal: AbortSignal) {
@@ -106,11 +125,10 @@ export class Connector {
       socket.destroy();
       throw error;
     });
+    if (client.connection.stream.errored) throw client.connection.stream.errored;
     const { processID, secretKey } = client as Client & Handshake;
     const { remoteAddress } = socket;
-    const endpoint = remoteAddress
-      ? { host: remoteAddress, port: to.port }
-      : { path: `${to.host}/.s.PGSQL.${to.port}` };
+    const endpoint = remoteAddress ? { host: remoteAddress, port: to.port } : { path: socketPath(to.host, to.port) };
     const backend = { endpoint, tls: tls || undefined, processID, secretKey };
     return new Wire(client.connection.stream, settings, () => requestCancel(backend));
   }

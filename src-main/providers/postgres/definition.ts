@@ -53,6 +53,11 @@ const partsQuery = `
       WHERE i.indrelid = c.oid AND NOT x.relispartition
         AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND conindid = x.oid AND contype <> 'f')
       ORDER BY x.relname)
+    || ARRAY(
+      SELECT pg_catalog.format('ALTER SEQUENCE %s OWNED BY %s.%I', s.seqrelid::regclass, c.oid::regclass, a.attname)
+      FROM pg_depend d JOIN pg_sequence s ON s.seqrelid = d.objid
+      JOIN pg_attribute a ON (a.attrelid, a.attnum) = (c.oid, d.refobjsubid)
+      WHERE d.classid = 'pg_class'::regclass AND d.refobjid = c.oid AND d.deptype = 'a')
     || ARRAY(SELECT pg_get_triggerdef(oid, true) FROM pg_trigger
              WHERE tgrelid = c.oid AND NOT tgisinternal AND tgparentid = 0 ORDER BY tgname)
     || ARRAY(SELECT pg_catalog.format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', c.oid::regclass) WHERE c.relrowsecurity)

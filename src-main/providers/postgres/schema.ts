@@ -161,6 +161,6 @@ export async function readSchema(wire: Wire, signal: AbortSignal): Promise<Inven
     searchPath: (await query<[string]>('SELECT pg_catalog.unnest(current_schemas(false))')).flat(),
     sampled: false,
     truncated: false,
-    serverVersion: `PostgreSQL ${wire.settings.get('server_version')?.split(' ')[0]}`,
+    serverVersion: wire.settings.get('server_version')?.split(' ')[0] ?? '',
   };
 }

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
-import { homedir } from 'node:os';
 import { checkServerIdentity, type ConnectionOptions, createSecureContext, getCACertificates } from 'node:tls';
 import type { AddressOf, Secrets } from '#shared/connection.ts';
 import { CandorError, describeError } from '#shared/errors.ts';
+import { expandHome } from '../../util/expand-home.ts';
 
 function readPem(what: string, path: string | undefined): Buffer | undefined {
   try {
-    return path ? readFileSync(path.replace(/^~(?=[/\\])/, homedir())) : undefined;
+    return path ? readFileSync(expandHome(path)) : undefined;
   } catch (error) {
     throw new CandorError('configuration', `The ${what} cannot be read: ${describeError(error).message}`);
   }
@@ -20,8 +20,11 @@ function secureContext({ sslMode, sslRootCert, sslCert, sslKey }: AddressOf<'pos
   try {
     return createSecureContext({ ca, cert, key, passphrase });
   } catch (error) {
+    if (key?.includes('ENCRYPTED') && !/mismatch/.test(String(error))) {
+      throw new CandorError('password_required', 'The client key needs its passphrase.', { secret: 'keyPassphrase' });
+    }
     throw new CandorError('configuration', `The client certificate cannot be used: ${describeError(error).message}`, {
-      hint: 'The certificate and its key must be a matching pair of PEM files. An encrypted key needs its passphrase.',
+      hint: 'The certificate and its key must be a matching pair of PEM files.',
     });
   }
 }

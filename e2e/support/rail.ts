@@ -6,7 +6,7 @@ import type { Studio } from './studio.ts';
 
 /** What a person does in the agent rail. */
 export function railOf({ page }: Studio) {
-  const pane = page.getByRole('complementary');
+  const pane = page.getByRole('complementary', { name: 'Agent' });
   const question = pane.getByRole('textbox', { name: 'Question' });
   const button = (name: string | RegExp) => pane.getByRole('button', { name }).last();
   return {

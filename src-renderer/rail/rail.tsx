@@ -59,7 +59,7 @@ function ConnectionRail({ connection }: { connection: Connection }) {
   );
 
   return (
-    <div className={styles.rail}>
+    <>
       <PaneHeader actions={!aside && actions}>
         {aside && <IconButton className={styles.back} icon={ArrowLeft} label="Back" onPress={back} />}
         <h2>{aside || 'Agent'}</h2>
@@ -70,16 +70,21 @@ function ConnectionRail({ connection }: { connection: Connection }) {
         <LiveMeter budget={last.started.budget} spent={last.spent} since={live.since} />
       )}
       {settings?.model && (!aside || live) && <Composer connection={connection} model={settings.model.model} />}
-    </div>
+    </>
   );
 }
 
 export function Rail() {
   const connection = useActiveConnection();
-  if (connection) return <ConnectionRail key={connection.id} connection={connection} />;
   return (
-    <Empty icon={Plug} title="No connection">
-      Open a database, then ask about it here.
-    </Empty>
+    <aside className={styles.rail} aria-label="Agent">
+      {connection ? (
+        <ConnectionRail key={connection.id} connection={connection} />
+      ) : (
+        <Empty icon={Plug} title="No connection">
+          Open a database, then ask about it here.
+        </Empty>
+      )}
+    </aside>
   );
 }

@@ -186,7 +186,7 @@ test('one click asks why a statement is slow, and the index is only proposed', a
 
 test('a run that cannot answer says so, and one left going is interrupted', async () => {
   model.play([
-    { tool: 'cannot_answer', input: { reason: 'No costs are stored.' } },
+    { tool: 'cannot_answer', input: { missing: 'No costs are stored.' } },
     { text: 'Looking', end: 'stall' },
   ]);
   await studio.tableAction('orders', 'Profile this table');

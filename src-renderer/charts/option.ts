@@ -104,6 +104,7 @@ export function chartOption(plot: Plot, kind: ChartKind, size: { width: number; 
       className: styles.tooltip,
       backgroundColor: readToken('--bg-raised'),
       borderWidth: 0,
+      extraCssText: 'box-shadow: var(--shadow-popover)',
       padding: [6, 9],
       textStyle: { ...text, fontSize: 12, color: readToken('--text') },
       axisPointer: {

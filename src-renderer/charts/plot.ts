@@ -1,5 +1,6 @@
 import type { Cell, Row, Table } from '#shared/result.ts';
 import { formatCount, plural } from '../ui/format.ts';
+import { clip } from './clip.ts';
 
 export type ChartKind = 'bar' | 'line' | 'scatter';
 
@@ -34,7 +35,9 @@ export const MOST_ROWS: Record<ChartKind, number> = { bar: 500, line: 10_000, sc
 /** As many as there are chart colours. */
 export const MOST_SERIES = 8;
 
-const textOf = (cell: Cell | undefined) => cell ?? 'NULL';
+const LONGEST_LABEL = 200;
+
+const textOf = (cell: Cell | undefined) => clip(cell ?? 'NULL', LONGEST_LABEL);
 
 export function numberOf(cell: Cell | undefined): number | undefined {
   const value = cell && /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(cell) ? Number(cell) : Number.NaN;

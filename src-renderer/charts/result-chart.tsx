@@ -1,14 +1,18 @@
 import { ChartColumn } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import type { Table } from '#shared/result.ts';
+import type { Row, Table } from '#shared/result.ts';
+import type { ResultHandle } from '#shared/statement-run.ts';
+import { api } from '../api.ts';
 import type { ResultTarget } from '../app/feature.ts';
-import { readRows } from '../results/read.ts';
+
 import { Checkbox, Empty, ErrorState, Loading, Segmented, Select, useAsync } from '../ui/index.ts';
 import styles from './chart.module.css';
 import { Chart } from './chart.tsx';
 import { flattenDocuments } from './documents.ts';
 import { type ChartSpec, isNumeric, MOST_ROWS } from './plot.ts';
 import { suggestChart } from './suggest.ts';
+
+const MOST_CHARACTERS = 32_000_000;
 
 const kinds = [
   { value: 'bar', label: 'Bar' },
@@ -69,12 +73,28 @@ function ChosenChart({ table, total }: { table: Table; total: number }) {
   );
 }
 
+/** The first rows, or fewer where they are very large. The chart then says how many it has. */
+async function firstRows({ id: resultId, columns }: ResultHandle, wanted: number, signal: AbortSignal): Promise<Row[]> {
+  const rows: Row[] = [];
+  const range = { resultId, bottom: wanted - 1, left: 0, right: columns.length - 1 };
+  for (let characters = 0; rows.length < wanted && characters < MOST_CHARACTERS;) {
+    const more = await api.results.read({ ...range, top: rows.length }, { signal });
+    if (more.length === 0) break;
+    rows.push(...more);
+    characters += more.flat().reduce((sum, cell) => sum + (cell?.length ?? 0), 0);
+  }
+  return rows;
+}
+
 export function ResultChart({ result, complete }: ResultTarget) {
   const wanted = Math.min(result.rowCount, MOST_ROWS.line);
-  const { value, error } = useAsync(async () => {
-    const rows = await readRows(result, 0, wanted);
-    return { id: result.id, table: flattenDocuments({ columns: result.columns, rows, truncated: !complete }) };
-  }, [result.id, wanted, complete]);
+  const { value, error } = useAsync(
+    async (signal) => {
+      const rows = await firstRows(result, wanted, signal);
+      return { id: result.id, table: flattenDocuments({ columns: result.columns, rows, truncated: !complete }) };
+    },
+    [result.id, wanted, complete],
+  );
   if (error) return <ErrorState error={error} />;
   return value?.id === result.id ? <ChosenChart table={value.table} total={result.rowCount} /> : <Loading />;
 }

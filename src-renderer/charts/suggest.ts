@@ -1,5 +1,5 @@
 import type { Table } from '#shared/result.ts';
-import { type ChartSpec, isNumeric } from './plot.ts';
+import { type ChartSpec, isNumeric, MOST_SERIES } from './plot.ts';
 
 const isKey = (name: string) => /(^|_)id$/i.test(name) || /[a-z]I[dD]$/.test(name);
 
@@ -13,7 +13,12 @@ export function suggestChart(table: Table): ChartSpec | undefined {
   const x = label ?? numbers.find((column) => column !== y) ?? y;
   const cells = table.rows.map((row) => row[x.index]);
   const isTime = x.kind === 'temporal' || /^\d{4}-\d\d/.test(cells[0] ?? '');
-  const isFew = cells.length <= 30 && new Set(cells).size === cells.length;
+  const isDistinct = new Set(cells).size === cells.length;
+  const isFew = cells.length <= 30 && isDistinct;
   const kind = isTime ? 'line' : label || isFew ? 'bar' : 'scatter';
-  return { kind, x: x.index, y: [y.index] };
+  // Where labels repeat, a second label of a few values is what tells the rows apart.
+  const isGroup = ({ index, numeric }: typeof x) =>
+    !numeric && index !== x.index && new Set(table.rows.map((row) => row[index])).size <= MOST_SERIES;
+  const split = isDistinct ? undefined : columns.find(isGroup)?.index;
+  return { kind, x: x.index, y: [y.index], split };
 }

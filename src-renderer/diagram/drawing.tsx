@@ -34,7 +34,7 @@ const TableBox = memo(function TableBox({ box, paint, isCentre, onPoint, onOpen 
     <g
       transform={`translate(${x} ${y})`}
       role="button"
-      aria-label={`${title}: show its neighbours`}
+      aria-description="Enter shows its neighbours"
       tabIndex={0}
       onPointerEnter={() => onPoint(table)}
       onPointerLeave={() => onPoint()}

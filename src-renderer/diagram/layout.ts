@@ -1,11 +1,14 @@
 import dagre from '@dagrejs/dagre';
 import type { ColumnInfo, TableInfo } from '#shared/inventory.ts';
+import { clip } from '../charts/clip.ts';
 import { type Graph, keyOf, type Link } from './graph.ts';
 
 /** Text is monospaced, so that a box can be sized without measuring it. */
 export const metrics = { character: 7.2, header: 30, row: 20, padding: 10, keyMark: 22 };
 const MARGIN = 32;
 const GAP = 28;
+/** The straight end of a line. */
+const ARROW = 8;
 const MOST_COLUMNS = 14;
 
 interface Point {
@@ -29,9 +32,6 @@ export interface Layout {
   boxes: Box[];
   lines: { link: Link; path: string }[];
 }
-
-const clip = (text: string, length: number) =>
-  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 
 function boxOf(table: TableInfo, { schema, links }: Graph): Box {
   const foreign = new Set([
@@ -84,7 +84,7 @@ function pathOf({ key }: Link, from: Box, to: Box, via: Point[], boxes: Box[]): 
   // A line keeps level for the whole width of each layer of boxes, and turns only in the gaps between layers.
   const across = ({ x, y }: Point): Point[] => {
     const half = Math.max(0, ...boxes.map((box) => (Math.abs(box.x + box.width / 2 - x) < 1 ? box.width / 2 : 0)));
-    const step = Math.sign(end.x - start.x) * half;
+    const step = Math.sign(end.x - start.x) * (half + ARROW);
     return half === 0 ? [] : [x - step, x + step].map((edge) => ({ x: edge, y }));
   };
   const leaving = across({ x: from.x + from.width / 2, y: start.y }).slice(1);
@@ -114,7 +114,7 @@ export function layOut(graph: Graph): Layout {
   const layered = boxes.filter(({ table }) => related.has(table));
 
   const layers = new dagre.graphlib.Graph();
-  layers.setGraph({ rankdir: 'RL', nodesep: GAP, ranksep: 72, edgesep: 12, marginx: MARGIN, marginy: MARGIN });
+  layers.setGraph({ rankdir: 'RL', nodesep: GAP, ranksep: 84, edgesep: 12, marginx: MARGIN, marginy: MARGIN });
   for (const { table, width, height } of layered) layers.setNode(keyOf(table), { width, height });
   for (const { from, to } of between) layers.setEdge(keyOf(from), keyOf(to), {});
   dagre.layout(layers);

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { create } from 'zustand';
 import type { SavedQuery } from '#shared/rpc/tabs.ts';
+import { withoutSecrets } from '#shared/statements.ts';
 import { api } from '../api.ts';
 import { Button, Dialog, ErrorNotice, Notice, showDialog, TextField, toast, useTask } from '../ui/index.ts';
 
@@ -16,6 +17,7 @@ function SaveDialog({ query, saved, close }: { query: Draft; saved: SavedQuery[]
   const namesake = saved.find(
     (other) => other.name === name.trim() && other.connectionId === query.connectionId && other.id !== query.id,
   );
+  const [hasSecret] = useState(() => withoutSecrets(query.text) !== query.text);
   const isRenaming = query.id !== undefined;
   const canSave = name.trim() !== '' && !(isRenaming && namesake);
 
@@ -42,6 +44,7 @@ function SaveDialog({ query, saved, close }: { query: Draft; saved: SavedQuery[]
     >
       <TextField label="Name" value={name} onChange={setName} autoFocus onFocus={({ target }) => target.select()} />
       {namesake && <Notice tone="warning">A saved query on this connection has that name already.</Notice>}
+      {hasSecret && <Notice>A password in it is masked in the saved copy.</Notice>}
       {error && <ErrorNotice error={error} />}
     </Dialog>
   );

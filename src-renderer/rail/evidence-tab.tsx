@@ -52,7 +52,7 @@ export function EvidenceTab({ tab }: { tab: Tab }) {
         <Code variant="bare" text={statement} />
       </div>
       <p className={styles.note}>
-        {plural(table.rows.length, 'row')}, as the model read {table.rows.length === 1 ? 'it' : 'them'} during the run
+        {plural(table.rows.length, 'row')}, as read during the run
         {table.truncated && <Badge tone="warning">Cut: more rows existed</Badge>}
       </p>
       <div className={styles.rows}>

@@ -5,7 +5,7 @@ export const modes = {
     label: 'Plan',
     icon: PencilLine,
     does: 'Drafts one statement and checks it. It runs nothing: you do.',
-    sends: 'Sends names and types, never rows.',
+    sends: 'Sends structure, never rows.',
     placeholder: 'Describe the statement you need. @ pins a table.',
   },
   auto: {

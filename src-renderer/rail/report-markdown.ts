@@ -11,8 +11,10 @@ export function figuresWords(figures: Exclude<Claim['figures'], { kind: 'none' }
     : `${figures.missing.join('; ')}: not found in the cited result`;
 }
 
-/** Whoever opens the file gets text: no tag, link, image or heading that a model wrote. */
-const plain = (text: string) => text.replaceAll(/[\\`*_~[\]<>|&#]/g, String.raw`\$&`).replaceAll(/\r\n?|\n/g, ' ');
+/** Keeps emphasis, but no tag, link, image, heading or fence: opening the file fetches nothing and hides nothing. */
+function plain(text: string): string {
+  return text.replaceAll(/[\\[\]<&#]|[`~](?=[`~])/g, String.raw`\$&`).replaceAll(/\r\n?|\n/g, ' ');
+}
 
 function fenced(statement: string): string {
   const longest = (statement.match(/`+/g) ?? []).reduce((most, ticks) => Math.max(most, ticks.length), 2);

@@ -56,6 +56,7 @@ interface RunProps {
 export const RunView = memo(function RunView({ run, connection, isLast }: RunProps) {
   const { asked, started, spent, draft, report, ending, prompts } = run;
   const meter = ending && started?.budget && spent && <Meter budget={started.budget} spent={spent} />;
+  const explanation = draft?.explanation && <ModelText text={draft.explanation} />;
   const timeline = <Timeline run={run} connection={connection} />;
   return (
     <article className={styles.stack} aria-label={asked.question} aria-busy={!ending}>
@@ -68,8 +69,10 @@ export const RunView = memo(function RunView({ run, connection, isLast }: RunPro
       ) : (
         timeline
       )}
+      {/* Of the person's own statement, the explanation is what was asked for. */}
+      {asked.about && explanation}
       {draft && <StatementCard {...draft} connection={connection} label="Drafted statement" />}
-      {draft?.explanation && <ModelText text={draft.explanation} />}
+      {!asked.about && explanation}
       {report && <Answer run={run} report={report} connection={connection} />}
       {awaitsConsent(run) && <Consent connection={connection} />}
       {ending && !awaitsConsent(run) && (

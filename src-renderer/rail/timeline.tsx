@@ -23,17 +23,21 @@ import { looks } from './looks.ts';
 import type { EventOf, Run, Step, ToolStep } from './run.ts';
 import styles from './timeline.module.css';
 
+const GLIMPSE_CHARACTERS = 200;
+
 interface EntryProps {
   /** A spinner if absent. */
   icon?: LucideIcon;
   tone?: Tone;
   headline?: string;
+  /** One line of it is shown while the entry is closed. */
+  statement?: string;
   detail?: string;
   /** Shown once the headline is clicked. */
   children?: ReactNode;
 }
 
-function Entry({ icon: Icon, tone = 'neutral', headline, detail, children }: EntryProps) {
+function Entry({ icon: Icon, tone = 'neutral', headline, statement, detail, children }: EntryProps) {
   const words = (
     <>
       {headline && (
@@ -42,6 +46,7 @@ function Entry({ icon: Icon, tone = 'neutral', headline, detail, children }: Ent
           {children && <ChevronRight />}
         </span>
       )}
+      {statement && <Code className={styles.glimpse} variant="line" text={statement.slice(0, GLIMPSE_CHARACTERS)} />}
       {detail && <span className={styles.detail}>{detail}</span>}
     </>
   );
@@ -93,7 +98,7 @@ function ToolEntry({ step, run, connection }: Place & { step: ToolStep }) {
   const evidence = step.outcome?.type === 'tool-completed' ? step.outcome.evidence : undefined;
   const statement = step.statement ?? evidence?.statement;
   return (
-    <Entry headline={step.summary} {...toolState(step, run.ending !== undefined)}>
+    <Entry headline={step.summary} statement={statement} {...toolState(step, run.ending !== undefined)}>
       {statement && (
         <>
           <Code text={statement} />

@@ -76,6 +76,14 @@ describe('charts', () => {
     expect(suggestChart(tableOf({ zip: 'text' }, [['0101']]))).toBeUndefined();
   });
 
+  test('repeated labels suggest a series for each group', () => {
+    const table = tableOf({ month: 'text', shop: 'text', n: 'number' }, [
+      ['2024-01', 'a', '1'],
+      ['2024-01', 'b', '2'],
+    ]);
+    expect(suggestChart(table)).toEqual({ kind: 'line', x: 0, y: [2], split: 1 });
+  });
+
   test('documents become a column for each scalar path, with exact text', () => {
     const documents = ['{"_id":{"city":"York"},"n":{"$numberLong":"9007199254740993"},"tags":[]}', '{"_id":null}'];
     const { columns, rows } = flattenDocuments(

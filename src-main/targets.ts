@@ -3,14 +3,13 @@ import { basename, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseConnectionString } from '#shared/connection-string/parse.ts';
 import type { Address, Secrets } from '#shared/connection.ts';
+import { dataFormatOf } from '#shared/data-file.ts';
 import { CandorError } from '#shared/errors.ts';
 import type { Target } from './calls/operation.ts';
 import type { Core } from './core.ts';
 import { expandHome } from './util/expand-home.ts';
 
 export const sampleId = 'sample';
-
-const dataFile = /\.(csv|tsv|json|jsonl|ndjson|parquet)(\.gz)?$/i;
 
 function engineOfFile(path: string): 'sqlite' | 'duckdb' {
   const header = Buffer.alloc(16);
@@ -21,7 +20,7 @@ function engineOfFile(path: string): 'sqlite' | 'duckdb' {
     closeSync(file);
   }
   if (header.toString('latin1') === 'SQLite format 3\0') return 'sqlite';
-  if (header.toString('latin1', 8, 12) === 'DUCK' || dataFile.test(path)) return 'duckdb';
+  if (header.toString('latin1', 8, 12) === 'DUCK' || dataFormatOf(path)) return 'duckdb';
   if (statSync(path).size === 0 && /^\.(db|sqlite3?)$/i.test(extname(path))) return 'sqlite';
   throw new CandorError('invalid_argument', `${path} is not a SQLite or DuckDB database, or is damaged.`, {
     hint: 'Candor also opens files that end in .csv, .tsv, .json, .jsonl or .parquet.',

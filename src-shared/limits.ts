@@ -13,6 +13,9 @@ export const limits = {
   /** Rows that can be sorted, filtered or summarised, and the text of the column that is put in order. */
   arrangedRows: 10_000_000,
   sortedCharacters: 256 * MiB,
+  /** One row or JSON record of a data file. */
+  recordCharacters: 64 * MiB,
+  fileColumns: 5000,
   copiedCells: 2_000_000,
   copiedCharacters: 64 * MiB,
 };

@@ -1,28 +1,20 @@
 import { CandorError } from '#shared/errors.ts';
-import { type LaunchChild, WorkerProcess } from '../worker-process.ts';
-import type { DuckDbMethods } from './worker.ts';
-
-export type DuckDbWorker = WorkerProcess<DuckDbMethods>;
-
-export function startWorker(launch: LaunchChild): DuckDbWorker {
-  // Each running statement holds one of the child's libuv threads, and four would let slow tabs starve the sidebar.
-  process.env.UV_THREADPOOL_SIZE ??= '32';
-  return new WorkerProcess('duckdb', launch);
-}
+import type { LaunchChild } from '../worker-process.ts';
+import { ScratchWorker } from './scratch-worker.ts';
 
 const hosts = new Map<string, HostProcess>();
 
 /** The process that has a file open. DuckDB admits only one, so connections to the same file share it. */
 export class HostProcess {
   readonly #path: string;
-  readonly #worker: DuckDbWorker;
+  readonly #worker: ScratchWorker;
   readonly #opened: Promise<void>;
   #users = 0;
   #released?: Promise<void>;
 
   private constructor(path: string, launch: LaunchChild, previous?: Promise<void>) {
     this.#path = path;
-    this.#worker = startWorker(launch);
+    this.#worker = new ScratchWorker(launch);
     this.#opened = this.#open(previous);
     // A failure to open is reported by each call.
     this.#opened.catch(() => {});
@@ -39,7 +31,7 @@ export class HostProcess {
     return this.#worker.ended || this.#released !== undefined;
   }
 
-  readonly call: DuckDbWorker['call'] = (method, input, options) =>
+  readonly call: ScratchWorker['call'] = (method, input, options) =>
     this.#opened
       .then(() => this.#worker.call(method, input, options))
       .catch(async (error: unknown) => {
@@ -63,7 +55,7 @@ export class HostProcess {
   async #open(previous?: Promise<void>): Promise<void> {
     await previous;
     try {
-      await this.#worker.call('open', { path: this.#path });
+      await this.#worker.call('open', { path: this.#path, scratch: this.#worker.scratch });
     } catch (error) {
       await this.#worker.kill();
       throw error;

@@ -51,9 +51,11 @@ async function runRead(
   return await execute({ instance, connection, statement: explain + query, parameters, nestable: true, sink, signal });
 }
 
-export function read(host: Host, request: ReadRequest, sink: RowSink, signal: AbortSignal): Promise<Completion> {
+export async function read(host: Host, request: ReadRequest, sink: RowSink, signal: AbortSignal): Promise<Completion> {
   const parts = splitExplain(withoutTerminator(request.statement));
-  return runRead(host, parts, request, new CappedSink(sink, request), signal);
+  const completion = await runRead(host, parts, request, new CappedSink(sink, request), signal);
+  // A note on a data file can quote a value.
+  return request.withheld?.length ? completion : { ...completion, notices: host.view?.notes ?? [] };
 }
 
 export async function plan(

@@ -33,6 +33,7 @@ export class WorkerSession {
   readonly #host: Host;
   readonly #connection: Connection;
   readonly #closing = new AbortController();
+  #notesGiven?: string[];
   #running?: Promise<unknown>;
 
   constructor(host: Host, connection: Connection) {
@@ -52,6 +53,17 @@ export class WorkerSession {
     this.#connection.closeSync();
   }
 
+  /** What reading a data file found is said once, and again whenever the file changes. */
+  #notices(word: string): string[] {
+    const notes = this.#host.view?.notes;
+    if (!notes) return [];
+    const unsaid = notes === this.#notesGiven ? [] : notes;
+    this.#notesGiven = notes;
+    return word === 'CREATE'
+      ? [...unsaid, 'This lives in memory until the file is closed. The file is not changed.']
+      : unsaid;
+  }
+
   async #run(statement: string, parameters: Record<string, Cell> | undefined, context: WorkerContext) {
     const signal = AbortSignal.any([context.signal, this.#closing.signal]);
     const word = firstWord(statement);
@@ -64,6 +76,7 @@ export class WorkerSession {
     try {
       const completion = await (reads ? work() : this.#host.changing(work));
       untouched = reads;
+      completion.notices.push(...this.#notices(word));
       if (reads) return completion;
       // The COMMIT of a failed transaction succeeds, and discards it.
       const discarded = before === 'failed' && /^(COMMIT|END)$/.test(word);

@@ -6,6 +6,7 @@ import type { WorkerContext } from '../worker-protocol.ts';
 import { serveWorker } from '../worker-serve.ts';
 import { compile } from './compile.ts';
 import { interruptible } from './connection.ts';
+import { transferMethods } from './data-file/transfer-methods.ts';
 import { toCandorError } from './errors.ts';
 import { Host } from './host.ts';
 import { plan, read, type ReadRequest } from './read.ts';
@@ -23,7 +24,7 @@ let nextSession = 0;
 /** Keeps the instance open while the work runs, and words the engine's errors. */
 function served<Input, Output>(work: (input: Input, context: WorkerContext) => Promise<Output>) {
   return async (input: Input, context: WorkerContext): Promise<Output> => {
-    const running = work(input, context);
+    const running = host.ready(context.signal).then(() => work(input, context));
     underWay.add(running);
     try {
       return await running;
@@ -39,8 +40,10 @@ const settlesSoon = (work: Promise<unknown>) =>
   Promise.race([work.then(() => true), setTimeout(closeWaitMs, false, { ref: false })]);
 
 const methods = {
-  async open({ path }: { path: string }) {
-    host = await Host.open(path);
+  ...transferMethods,
+
+  async open({ path, scratch }: { path: string; scratch: string }) {
+    host = await Host.open(path, scratch);
   },
 
   openSession: served(async (_: object) => {

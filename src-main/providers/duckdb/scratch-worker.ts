@@ -1,0 +1,27 @@
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { CandorError } from '#shared/errors.ts';
+import { type LaunchChild, WorkerProcess } from '../worker-process.ts';
+import type { DuckDbMethods } from './worker.ts';
+
+/** A DuckDB process with a folder for its intermediate files. The parent removes it, since the child may be killed. */
+export class ScratchWorker extends WorkerProcess<DuckDbMethods> implements AsyncDisposable {
+  /** It is created when it is first needed. */
+  readonly scratch = join(tmpdir(), `candor-${crypto.randomUUID()}`);
+
+  constructor(launch: LaunchChild) {
+    // Each running statement holds one of the child's libuv threads, and four would let slow tabs starve the sidebar.
+    process.env.UV_THREADPOOL_SIZE ??= '32';
+    super('duckdb', launch);
+  }
+
+  override async kill(reason?: CandorError): Promise<void> {
+    await super.kill(reason);
+    await rm(this.scratch, { recursive: true, force: true });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.kill();
+  }
+}

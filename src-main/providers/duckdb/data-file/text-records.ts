@@ -10,7 +10,7 @@ export type TextFile = Pick<SourceContext, 'path' | 'encoding' | 'signal'>;
 const lineEnd = /\r\n?|\n/g;
 export const countLineEnds = (text: string) => text.match(lineEnd)?.length ?? 0;
 
-function decoderFor({ encoding = 'utf-8' }: TextFile): TextDecoder {
+function decoderFor({ encoding = 'utf-8' }: TextFile) {
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {

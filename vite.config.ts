@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { defineConfig, type UserConfig } from 'vite';
+import { defineConfig, type Plugin, type UserConfig } from 'vite';
 
 const root = import.meta.dirname;
 
@@ -70,7 +70,21 @@ const main = (): UserConfig => ({
   },
 });
 
+/** The editor is fetched and parsed off the main thread while the window starts, but runs only once it is imported. */
+const preloadEditor: Plugin = {
+  name: 'preload-editor',
+  transformIndexHtml: (_html, { bundle = {} }) =>
+    Object.values(bundle)
+      .filter((output) => output.type === 'chunk' && output.name === 'editor-pane')
+      .map(({ fileName }) => ({
+        tag: 'link',
+        attrs: { rel: 'modulepreload', href: `./${fileName}` },
+        injectTo: 'head',
+      })),
+};
+
 const renderer = (): UserConfig => ({
+  plugins: [preloadEditor],
   root: resolve(root, 'src-renderer'),
   base: './',
   worker: { format: 'es' },

@@ -4,7 +4,7 @@ import { showConnection } from '../connections/actions.ts';
 import { connectionById, setActiveConnection, useConnections } from '../connections/store.ts';
 import { EditorPane } from '../editor/query-view.tsx';
 import { activateTab, tabById, useTabs } from '../tabs/store.ts';
-import { attempt, toastError } from '../ui/index.ts';
+import { attempt, readToken, toastError } from '../ui/index.ts';
 import { applyTheme, type ThemeChoice } from '../ui/theme.ts';
 import { runMenuCommand } from './commands.ts';
 import { contributions } from './feature.ts';
@@ -36,13 +36,15 @@ async function followHost() {
 /** Fills the stores for the first paint. Nothing here waits for a database or for the editor's code. */
 export async function start(): Promise<void> {
   const starting = api.app.start();
-  attempt(EditorPane.preload);
+  for (const font of ['--font-ui', '--font-mono']) void document.fonts.load(`1em ${readToken(font)}`, 'a');
   const followTheme = () => applyTheme(preference<ThemeChoice>('theme', 'system'));
   followTheme();
   useApp.subscribe(followTheme);
 
   const startup = await starting;
   restore(startup);
+  // Running the editor's code takes long enough to hold up a paint, so it waits for the first.
+  requestAnimationFrame(() => setTimeout(attempt, 0, EditorPane.preload));
   for (const problem of startup.problems) toastError(problem);
   const { script } = startup;
   if (script) attempt(() => openPath(script));

@@ -1,7 +1,7 @@
 import { Database } from 'lucide-react';
 import type { Connection } from '#shared/connection.ts';
 import { api } from '../api.ts';
-import { pick } from '../palette/pick.ts';
+import { pick } from '../palette/picker.tsx';
 import { adoptConnection } from './actions.ts';
 import { withPassword } from './store.ts';
 

@@ -5,7 +5,7 @@ import { findParameters } from '#shared/sql/parameters.ts';
 import type { StatementSpan } from '#shared/verdict.ts';
 import { editConnection } from '../connections/actions.ts';
 import { connectionById, refreshSchema, useConnections } from '../connections/store.ts';
-import { pick } from '../palette/pick.ts';
+import { pick } from '../palette/picker.tsx';
 import { runInTab } from '../results/store.ts';
 import { activateTab, mayEndSession, updateTab } from '../tabs/store.ts';
 import { toast } from '../ui/index.ts';

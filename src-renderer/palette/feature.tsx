@@ -9,7 +9,7 @@ import { currentStatement } from '../editor/actions.ts';
 import { openTable, tableIcons } from '../sidebar/table-actions.ts';
 import { activateTab, tabViewOf, useTabs } from '../tabs/store.ts';
 import type { MenuAction } from '../ui/index.ts';
-import { type ChoiceGroup, pick } from './pick.ts';
+import { type ChoiceGroup, pick } from './picker.tsx';
 
 function commands(): ChoiceGroup {
   const connection = activeConnection();

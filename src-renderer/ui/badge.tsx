@@ -1,4 +1,4 @@
-import type { LucideIcon } from 'lucide-react';
+import { CornerDownLeft, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import styles from './badge.module.css';
 import { shortcutKeys } from './shortcut.ts';
@@ -25,7 +25,7 @@ export function Kbd({ shortcut }: { shortcut: string }) {
   return (
     <kbd className={styles.kbd} aria-hidden>
       {shortcutKeys(shortcut).map((key) => (
-        <span key={key}>{key}</span>
+        <span key={key}>{key === 'Enter' ? <CornerDownLeft /> : key}</span>
       ))}
     </kbd>
   );

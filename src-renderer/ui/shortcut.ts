@@ -2,8 +2,8 @@
 export const isMac = navigator.userAgent.includes('Macintosh');
 
 const labels: Record<string, string> = isMac
-  ? { Mod: '⌘', Ctrl: '⌃', Shift: '⇧', Alt: '⌥', Enter: '↵', Escape: 'Esc' }
-  : { Mod: 'Ctrl', Enter: '↵', Escape: 'Esc' };
+  ? { Mod: '⌘', Ctrl: '⌃', Shift: '⇧', Alt: '⌥', Escape: 'Esc' }
+  : { Mod: 'Ctrl', Escape: 'Esc' };
 
 export function shortcutKeys(shortcut: string): string[] {
   return shortcut.split('+').map((key) => labels[key] ?? key);

@@ -31,6 +31,8 @@ function create() {
     renderLineHighlight: 'none',
     minimap: { enabled: false },
     folding: false,
+    colorDecorators: false,
+    inlayHints: { enabled: 'off' },
     guides: { indentation: false },
     renderFinalNewline: 'on',
     overviewRulerLanes: 0,
@@ -45,7 +47,7 @@ function create() {
     suggestLineHeight: 24,
     suggestFontSize: 12,
   });
-  void document.fonts.load(`${FONT_SIZE}px ${fontFamily}`).then(() => editor.remeasureFonts());
+  void document.fonts.load(`${FONT_SIZE}px ${fontFamily}`, 'a').then(() => editor.remeasureFonts());
   return { element, view };
 }
 

@@ -1,1 +1,0 @@
-export { type ChoiceGroup, pick } from './picker.tsx';

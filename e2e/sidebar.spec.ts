@@ -10,7 +10,8 @@ import { openStudio, type Studio } from './support/studio.ts';
 let studio: Studio;
 const press = (keys: string) => studio.page.keyboard.press(keys);
 const form = () => studio.page.getByRole('dialog', { name: /connection$/ });
-const listed = () => studio.sidebar.getByRole('treeitem').evaluateAll((items) => items.map((item) => item.ariaLabel));
+const listed = () =>
+  studio.sidebar.getByRole('treeitem').evaluateAll((items) => items.map((item) => item.dataset.name));
 const current = (name: string) => studio.sidebar.getByRole('button', { name: `Connection: ${name}` });
 
 test.beforeAll(async () => {

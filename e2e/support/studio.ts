@@ -6,7 +6,8 @@ export function studioPage(page: Page) {
   const editor = page.locator('main .monaco-editor');
   const sidebar = page.getByRole('navigation', { name: 'Connections and schema' });
   const grid = page.getByRole('main').getByRole('grid');
-  const treeItem = (name: string) => sidebar.getByRole('treeitem', { name, exact: true });
+  const treeItem = (name: string) =>
+    sidebar.getByRole('treeitem').and(page.locator(`[data-name=${JSON.stringify(name)}]`));
 
   /** Replaces the editor's text as a paste would, so that nothing is closed or indented for us. */
   async function type(text: string) {

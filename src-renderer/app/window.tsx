@@ -17,13 +17,13 @@ import styles from './window.module.css';
 
 function Workspace() {
   const tab = useActiveTab();
-  const View = tab && tabViewOf(tab)?.View;
+  const view = tab && tabViewOf(tab);
   return (
     <main className={styles.pane}>
       <h1 className="visually-hidden">Candor</h1>
       <TabStrip />
       <div className={styles.pane} role={tab && 'tabpanel'} aria-label={tab?.title}>
-        <Boundary key={tab?.id}>{View ? <View tab={tab} /> : <Welcome />}</Boundary>
+        <Boundary key={tab?.id}>{view ? <view.View tab={tab} /> : <Welcome />}</Boundary>
       </div>
     </main>
   );

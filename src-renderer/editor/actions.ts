@@ -31,13 +31,13 @@ export function activeEditor(): EditorHandle | undefined {
   return editor?.tabId === activeTab()?.id ? editor : undefined;
 }
 
-/** Calls `use` once the tab's editor is on screen. */
-function withEditor(tabId: string, use: (editor: EditorHandle) => void) {
+/** Calls `act` once the tab's editor is on screen. */
+function withEditor(tabId: string, act: (editor: EditorHandle) => void) {
   const { editor } = useEditor.getState();
-  if (editor?.tabId === tabId) return use(editor);
+  if (editor?.tabId === tabId) return act(editor);
   const unsubscribe = useEditor.subscribe(() => {
     unsubscribe();
-    queueMicrotask(() => withEditor(tabId, use));
+    queueMicrotask(() => withEditor(tabId, act));
   });
 }
 

@@ -50,7 +50,7 @@ export const feature: Feature = {
       id: 'query.save',
       title: 'Save as file…',
       icon: Save,
-      shortcut: 'Mod+S',
+      shortcut: 'Mod+Shift+S',
       menu: 'File',
       ...inEditor((editor, tab) => saveScript(tab, editor.text())),
     },

@@ -23,6 +23,7 @@ interface Props {
 export function Tree({ ref, connection, rows, search, toggle }: Props) {
   const [selectedKey, setSelectedKey] = useState<string>();
   const selected = rows.findIndex(({ key }) => key === selectedKey);
+  // oxlint-disable-next-line react/incompatible-library
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => ref.current,
@@ -97,7 +98,7 @@ export function Tree({ ref, connection, rows, search, toggle }: Props) {
               key={row.key}
               id={`outline-${index}`}
               role="treeitem"
-              aria-label={row.label}
+              data-name={row.label}
               aria-level={row.level}
               aria-expanded={row.expanded}
               aria-selected={index === selected}

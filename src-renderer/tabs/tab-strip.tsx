@@ -15,7 +15,7 @@ const MIDDLE_BUTTON = 1;
 function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }) {
   const element = useRef<HTMLDivElement>(null);
   const connection = useConnection(tab.connectionId);
-  const Icon = tabViewOf(tab)?.icon;
+  const view = tabViewOf(tab);
   const close = () => attempt(() => closeTab(tab.id));
 
   useEffect(() => {
@@ -47,7 +47,7 @@ function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }) {
       onDragOver={(event) => event.dataTransfer.types.includes(DRAGGED_TAB) && event.preventDefault()}
       onDrop={({ dataTransfer }) => moveTab(dataTransfer.getData(DRAGGED_TAB), tab.id)}
     >
-      {Icon && <Icon style={{ color: connection?.color && `var(--color-${connection.color})` }} />}
+      {view && <view.icon style={{ color: connection?.color && `var(--color-${connection.color})` }} />}
       <span className="truncate">{tab.title}</span>
       <span
         className={styles.close}
@@ -70,7 +70,7 @@ export function TabStrip() {
   const active = useActiveTab();
   const hasSidebar = usePaneShown('sidebar');
   const hasRail = usePaneShown('rail');
-  const Actions = active && tabViewOf(active)?.Actions;
+  const view = active && tabViewOf(active);
   return (
     <div className={styles.strip}>
       {!hasSidebar && (
@@ -90,9 +90,9 @@ export function TabStrip() {
       )}
       <IconButton icon={Plus} label="New query" shortcut="Mod+T" onPress={() => openQuery()} />
       <div className={styles.actions}>
-        {Actions && (
+        {view?.Actions && (
           <Boundary key={active.id} inline>
-            <Actions tab={active} />
+            <view.Actions tab={active} />
             <hr />
           </Boundary>
         )}

@@ -15,6 +15,11 @@ interface CommonProps extends Omit<AriaProps, 'children' | 'className'> {
   ref?: Ref<HTMLButtonElement>;
 }
 
+/** React Aria's own pending state leaves an announcement behind that points at the button, which may be gone. */
+function whilePending({ isPending, ...props }: Omit<AriaProps, 'children'>): Omit<AriaProps, 'children'> {
+  return isPending ? { ...props, type: 'button', onPress: undefined, 'aria-disabled': true } : props;
+}
+
 interface ButtonProps extends CommonProps {
   icon?: LucideIcon;
   children: ReactNode;
@@ -30,7 +35,7 @@ export function Button({
   ...props
 }: ButtonProps) {
   return (
-    <AriaButton {...props} className={classes(styles.button, styles[variant], styles[size], className)}>
+    <AriaButton {...whilePending(props)} className={classes(styles.button, styles[variant], styles[size], className)}>
       {props.isPending ? <Spinner /> : Icon && <Icon />}
       {children}
       {shortcut && <Kbd shortcut={shortcut} />}
@@ -59,7 +64,7 @@ export function IconButton({
   return (
     <TooltipTrigger delay={500} closeDelay={0}>
       <AriaButton
-        {...props}
+        {...whilePending(props)}
         aria-label={label}
         aria-pressed={isActive}
         className={classes(styles.button, styles.square, styles[variant], styles[size], className)}

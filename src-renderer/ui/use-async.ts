@@ -15,6 +15,7 @@ export function useAsync<Value>(load: (signal: AbortSignal) => Promise<Value>, d
   useEffect(() => {
     const controller = new AbortController();
     const settle = (next: Loaded<Value>) => controller.signal.aborted || setState(next);
+    // oxlint-disable-next-line react/set-state-in-effect
     setState(({ value }) => ({ value, loading: true }));
     load(controller.signal).then(
       (value) => settle({ value, loading: false }),

@@ -87,7 +87,7 @@ test('any text completes without a fault, over a span that holds the cursor', ()
   const text = fc
     .array(fc.constantFrom(...pieces, ' ', ' ', '\n'), { maxLength: 30, size: 'max' })
     .map((parts) => parts.join(''));
-  fc.assert(
+  return fc.assert(
     fc.property(text, text, (before, after) => {
       const asked = { text: before + after, offset: before.length, inventory };
       for (const completion of [completeSql(asked, 'duckdb'), completeEnvelope(asked)].filter(Boolean)) {

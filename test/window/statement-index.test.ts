@@ -69,7 +69,7 @@ const script = (maxLength: number) =>
 
 test.each(engines)('after any edits on %s, it finds what splitting the whole text finds', (engine) => {
   const edit = fc.record({ at: fc.nat(), removed: fc.nat(3), added: script(2), cursor: fc.nat() });
-  fc.assert(
+  return fc.assert(
     fc.property(script(40), fc.array(edit, { maxLength: 12 }), (text, edits) => {
       const { source, index } = editable(text, engine);
       for (const { at, removed, added, cursor } of edits) {

@@ -82,6 +82,7 @@ export function Grid(props: GridProps) {
   function resize(column: number, width?: number) {
     if (width === undefined) layout.resizeToFit(column, source, view);
     else layout.resize(column, width);
+    cursor.stopFollowing();
     redraw();
   }
 

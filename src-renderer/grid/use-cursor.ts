@@ -1,4 +1,13 @@
-import { type KeyboardEvent, type MouseEvent, type PointerEvent, useEffect, useEffectEvent, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type PointerEvent,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { type ColumnLayout, headerHeight } from './column-layout.ts';
 import { offsetShowing, rowHeight } from './scroll-scale.ts';
 import { type CellPosition, destination, type Extent, rangeOf, type Selection, within } from './selection.ts';
@@ -17,15 +26,33 @@ interface Drag {
 export function useCursor(extent: Extent, view: Viewport, layout: ColumnLayout, gutter: number) {
   const [chosen, select] = useState<Selection>();
   const [drag, setDrag] = useState<Drag>();
+  const revealed = useRef<{ column: number; left: number }>(undefined);
   const anchor = within(extent, chosen?.anchor ?? origin);
   const focus = within(extent, chosen?.focus ?? origin);
   const lastColumn = extent.columns - 1;
 
+  function revealColumn(column: number) {
+    const element = view.ref.current;
+    if (!element) return;
+    element.scrollLeft = offsetShowing(
+      element.scrollLeft,
+      view.width - gutter,
+      layout.start(column),
+      layout.start(column + 1),
+    );
+    revealed.current = { column, left: element.scrollLeft };
+  }
+
   function reveal({ row, column }: CellPosition) {
     view.reveal(row);
-    const left = offsetShowing(view.left, view.width - gutter, layout.start(column), layout.start(column + 1));
-    if (left !== view.left) view.ref.current?.scrollTo({ left });
+    revealColumn(column);
   }
+
+  // Columns widen as they come into view. The one last revealed stays in view until the person scrolls away.
+  useLayoutEffect(() => {
+    const last = revealed.current;
+    if (last && last.left === view.ref.current?.scrollLeft) revealColumn(last.column);
+  }, [layout.offsets, view.width, gutter]);
 
   function moveTo(position: CellPosition, extend = false) {
     const target = within(extent, position);
@@ -67,7 +94,7 @@ export function useCursor(extent: Extent, view: Viewport, layout: ColumnLayout, 
     placed: chosen !== undefined,
     moveTo,
     reveal,
-    clear: () => select(undefined),
+    stopFollowing: () => void (revealed.current = undefined),
     positionOf: (event: MouseEvent) => within(extent, locate(event)),
     selectAll: () => selectRows(0, extent.rows - 1),
     selectRows: () => selectRows(anchor.row, focus.row),

@@ -51,15 +51,16 @@ export function FilterChips({ filters, nameOf, onChange }: FiltersProps & { name
 
 type Choice = { key: ColumnKey; name: string };
 
-function FilterDialog({
-  columns,
-  first,
-  close,
-}: {
+const aboutResults = { title: 'Filter the result', description: 'The statement does not run again.' };
+
+interface FilterDialogProps {
   columns: Choice[];
   first: number;
+  words: typeof aboutResults;
   close(filter?: RowFilter): void;
-}) {
+}
+
+function FilterDialog({ columns, first, words, close }: FilterDialogProps) {
   const [column, setColumn] = useState(String(first));
   const [operator, setOperator] = useState<RowFilter['operator']>('=');
   const [value, setValue] = useState('');
@@ -83,7 +84,7 @@ function FilterDialog({
           onChange={setColumn}
         />
         <Select
-          label="Test"
+          label="Condition"
           value={operator}
           options={filterOperators.map((option) => ({ value: option, label: operatorNames[option] }))}
           onChange={setOperator}

@@ -63,7 +63,7 @@ test('history is searched, and a statement is saved and opened from it', async (
 
 test('the diagram shows a schema or a table’s neighbours, and exports as SVG', async () => {
   const tables = main().getByRole('group', { name: 'Diagram' }).getByRole('button');
-  await studio.command('Show the diagram of the schema');
+  await studio.command('Show the diagram');
   await expect(main()).toContainText('8 tables and 9 foreign keys.');
   await tables.filter({ hasText: 'shipments' }).press('Enter');
   await expect(tables).toHaveText([/^shipments/, /^orders/]);
@@ -78,6 +78,25 @@ test('the diagram shows a schema or a table’s neighbours, and exports as SVG',
   );
   expect(titles).toEqual(['shipments (order_id) refers to orders (id)']);
   expect(svg).not.toContain('var(--');
+});
+
+test('analysing can be stopped, and a write is never analysed', async () => {
+  await studio.tab('Prices').click();
+  await studio.type('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n');
+  await studio.page.keyboard.press('ControlOrMeta+E');
+  await button('Run and analyse').click();
+  await expect(main()).toContainText('Running the statement to measure it');
+  await button('Stop').click();
+  await expect(main()).toContainText('Estimated, not measured');
+
+  await studio.tab(/^Prices/).click();
+  await studio.type('DELETE FROM reviews');
+  await studio.page.keyboard.press('ControlOrMeta+E');
+  await button('Run and analyse').click();
+  await expect(main().getByRole('alert')).toContainText('No plan');
+  await studio.tab(/^Prices/).click();
+  await studio.run('SELECT count(*) > 0 FROM reviews');
+  await studio.expectRows([['1']]);
 });
 
 const table = 'CREATE TABLE events (n INTEGER); INSERT INTO events VALUES (1), (2), (3)';

@@ -9,6 +9,7 @@ const Drawing = lazyView(async () => (await import('./drawing.tsx')).Drawing);
 
 interface ChartProps {
   table: Table;
+  /** A new object draws the chart anew. */
   spec: ChartSpec;
   /** The rows that the result is known to have, if `table` holds only the first. */
   total?: number;
@@ -17,8 +18,7 @@ interface ChartProps {
 
 /** A chart that says what it leaves out. */
 export function Chart({ table, spec, total, className }: ChartProps) {
-  const specKey = JSON.stringify(spec);
-  const plotted = useMemo(() => plot(table, spec, total), [table, specKey, total]);
+  const plotted = useMemo(() => plot(table, spec, total), [table, spec, total]);
   const nameOf = (column: number) => table.columns[column]?.name ?? '';
   const label = `${spec.kind} chart of ${spec.y.map(nameOf).join(', ')} by ${nameOf(spec.x)}`;
   const isBlank = plotted.series.every(({ points }) => points.every(({ y }) => y === null));

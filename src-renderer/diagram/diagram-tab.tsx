@@ -3,13 +3,24 @@ import { useCallback, useMemo, useRef } from 'react';
 import type { Inventory, TableInfo } from '#shared/inventory.ts';
 import type { Tab } from '#shared/rpc/tabs.ts';
 import { api, deliver } from '../api.ts';
-import { connectionById, refreshSchema, useConnections } from '../connections/store.ts';
-import { updateTab } from '../tabs/store.ts';
-import { attempt, Button, Empty, ErrorState, Loading, PaneHeader, plural, Select, toast } from '../ui/index.ts';
+import { refreshSchema, useConnections } from '../connections/store.ts';
+import {
+  attempt,
+  Button,
+  Empty,
+  ErrorState,
+  Loading,
+  PaneHeader,
+  plural,
+  Select,
+  toast,
+  useTheme,
+} from '../ui/index.ts';
 import styles from './diagram.module.css';
 import { Drawing } from './drawing.tsx';
 import { type Graph, graphOf, schemasOf, type Scope } from './graph.ts';
 import { layOut } from './layout.ts';
+import { openDiagram } from './open.ts';
 import { Viewport } from './viewport.tsx';
 
 /** A name may hold control characters, which XML does not allow. */
@@ -31,17 +42,14 @@ function summaryOf({ tables, links, leftOut }: Graph, { sampled }: Inventory): s
   return missing.length > 0 ? `Left out: ${missing.join(' and ')}. Drawn: ${drawn}` : drawn;
 }
 
-function Diagram({ tab: { id, connectionId, state }, inventory }: { tab: Tab; inventory: Inventory }) {
+function Diagram({ tab: { connectionId = '', state }, inventory }: { tab: Tab; inventory: Inventory }) {
   const { schema, table } = state as Scope;
   const graph = useMemo(() => graphOf(inventory, { schema, table }), [inventory, schema, table]);
   const layout = useMemo(() => layOut(graph), [graph]);
+  const theme = useTheme();
   const svg = useRef<SVGSVGElement>(null);
   const schemas = schemasOf(inventory);
-  const show = useCallback(
-    (scope: Scope) =>
-      updateTab(id, { state: scope, title: `Diagram of ${scope.table ?? connectionById(connectionId)?.name}` }),
-    [id, connectionId],
-  );
+  const show = useCallback((scope: Scope) => openDiagram(connectionId, scope), [connectionId]);
   const onOpen = useCallback((opened: TableInfo) => show({ schema: opened.schema, table: opened.name }), [show]);
   const summary = summaryOf(graph, inventory);
 
@@ -83,7 +91,7 @@ function Diagram({ tab: { id, connectionId, state }, inventory }: { tab: Tab; in
         </Empty>
       ) : (
         <Viewport width={layout.width} height={layout.height}>
-          <Drawing ref={svg} layout={layout} centre={graph.centre} onOpen={onOpen} />
+          <Drawing key={theme} ref={svg} layout={layout} centre={graph.centre} onOpen={onOpen} />
         </Viewport>
       )}
     </div>

@@ -1,6 +1,6 @@
-import { memo, type Ref, useMemo, useState } from 'react';
+import { memo, type Ref, useState } from 'react';
 import type { TableInfo } from '#shared/inventory.ts';
-import { plural, readToken, useTheme } from '../ui/index.ts';
+import { plural, readToken } from '../ui/index.ts';
 import { keyOf, type Link } from './graph.ts';
 import { type Box, type Layout, metrics } from './layout.ts';
 
@@ -17,6 +17,8 @@ const tokens = [
   'font-mono',
 ] as const;
 type Paint = Record<(typeof tokens)[number], string>;
+
+const readPaint = () => Object.fromEntries(tokens.map((name) => [name, readToken(`--${name}`)])) as Paint;
 
 interface TableProps {
   box: Box;
@@ -97,18 +99,14 @@ interface DrawingProps extends Pick<TableProps, 'onOpen'> {
   ref: Ref<SVGSVGElement>;
 }
 
-/** Every colour is an attribute, so the element is a whole SVG file as it stands. */
+/** Every colour is an attribute, read when it mounts, so the element is a whole SVG file as it stands. */
 export const Drawing = memo(function Drawing({
   layout: { width, height, boxes, lines },
   centre,
   onOpen,
   ref,
 }: DrawingProps) {
-  const theme = useTheme();
-  const paint = useMemo(
-    () => Object.fromEntries(tokens.map((name) => [name, readToken(`--${name}`)])) as Paint,
-    [theme],
-  );
+  const [paint] = useState(readPaint);
   const [pointed, setPointed] = useState<TableInfo>();
   return (
     <svg

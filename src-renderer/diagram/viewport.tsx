@@ -4,18 +4,26 @@ import { flushSync } from 'react-dom';
 import { IconButton } from '../ui/index.ts';
 import styles from './diagram.module.css';
 
-const ZOOM = { least: 0.05, most: 2, step: 1.25 };
+const ZOOM = { least: 0.05, legible: 0.65, most: 2, step: 1.25 };
 
-/** Shows a drawing whole at first. It scrolls, drags, and zooms by button, pinch or Control and the wheel. */
+function fitting(pane: HTMLElement | null, width: number, height: number): number {
+  return pane ? Math.min(1, (pane.offsetWidth - 2) / width, (pane.offsetHeight - 2) / height) : 1;
+}
+
+function centre(pane: HTMLElement | null): void {
+  pane?.scrollTo((pane.scrollWidth - pane.clientWidth) / 2, (pane.scrollHeight - pane.clientHeight) / 2);
+}
+
+/** Starts whole if that is legible. It scrolls, drags, and zooms by button, pinch or Control and the wheel. */
 export function Viewport({ width, height, children }: { width: number; height: number; children: ReactNode }) {
   const pane = useRef<HTMLDivElement>(null);
   const [zoom, setZoom] = useState(1);
 
-  function fit() {
-    const { offsetWidth = width, offsetHeight = height } = pane.current ?? {};
-    setZoom(Math.min(1, (offsetWidth - 2) / width, (offsetHeight - 2) / height));
-  }
-  useLayoutEffect(fit, [width, height]);
+  useLayoutEffect(() => {
+    setZoom(Math.max(ZOOM.legible, fitting(pane.current, width, height)));
+    const frame = requestAnimationFrame(() => centre(pane.current));
+    return () => cancelAnimationFrame(frame);
+  }, [width, height]);
 
   /** Keeps the point under the pointer, or else the middle, where it is. */
   function zoomBy(factor: number, pointer?: { clientX: number; clientY: number }) {
@@ -60,7 +68,7 @@ export function Viewport({ width, height, children }: { width: number; height: n
         <IconButton icon={Minus} label="Zoom out" onPress={() => zoomBy(1 / ZOOM.step)} />
         <output>{Math.round(zoom * 100)}%</output>
         <IconButton icon={Plus} label="Zoom in" onPress={() => zoomBy(ZOOM.step)} />
-        <IconButton icon={Maximize} label="Fit" onPress={fit} />
+        <IconButton icon={Maximize} label="Fit" onPress={() => setZoom(fitting(pane.current, width, height))} />
       </div>
     </div>
   );

@@ -31,7 +31,7 @@ export const feature: Feature = {
     },
     {
       id: 'library.save',
-      title: 'Add this tab to saved queries…',
+      title: 'Save this tab as a query…',
       icon: BookmarkPlus,
       shortcut: 'Mod+S',
       menu: 'Query',

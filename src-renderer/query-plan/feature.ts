@@ -10,7 +10,7 @@ export const feature: Feature = {
   commands: [
     {
       id: 'plan.show',
-      title: 'Show the plan of the statement',
+      title: 'Show the plan',
       icon: ListTree,
       shortcut: 'Mod+E',
       menu: 'Query',

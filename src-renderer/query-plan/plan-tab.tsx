@@ -26,7 +26,7 @@ const views = [
 
 function Standing({ plan: { analyzed, roots } }: { plan: QueryPlan }) {
   const elapsedMs = roots[0]?.actualMs;
-  if (!analyzed) return <Badge>Estimated: the statement was not run</Badge>;
+  if (!analyzed) return <Badge>Estimated, not measured</Badge>;
   return <Badge tone="accent">Measured{elapsedMs !== undefined && `: it ran in ${formatDuration(elapsedMs)}`}</Badge>;
 }
 

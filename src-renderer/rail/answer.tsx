@@ -1,4 +1,4 @@
-import { Fragment } from 'react';
+import { Fragment, useMemo } from 'react';
 import type { Claim, Exhibit } from '#shared/agent-events.ts';
 import type { Connection } from '#shared/connection.ts';
 import type { Table } from '#shared/result.ts';
@@ -91,11 +91,25 @@ function SmallTable({ table: { columns, rows, truncated }, label }: { table: Tab
   );
 }
 
+function ExhibitChart({
+  exhibit: { kind, x, y },
+  table,
+}: {
+  exhibit: Exclude<Exhibit, { kind: 'table' }>;
+  table: Table;
+}) {
+  const spec = useMemo(() => {
+    const names = table.columns.map(({ name }) => name);
+    return { kind, x: names.indexOf(x), y: y.map((name) => names.indexOf(name)) };
+  }, [kind, x, y, table]);
+  return <Chart className={styles.chart} table={table} spec={spec} />;
+}
+
 function ExhibitView({ exhibit, ...place }: Place & { exhibit: Exhibit }) {
   const table = evidenceOf(place.run, exhibit.evidence)?.table;
   if (!table) return null;
   const title = exhibit.title ?? (exhibit.kind === 'table' ? 'Rows' : `${exhibit.y.join(', ')} by ${exhibit.x}`);
-  const indexOf = (column: string) => table.columns.findIndex(({ name }) => name === column);
+
   return (
     <figure className={styles.exhibit}>
       <figcaption>
@@ -105,11 +119,7 @@ function ExhibitView({ exhibit, ...place }: Place & { exhibit: Exhibit }) {
       {exhibit.kind === 'table' ? (
         <SmallTable table={table} label={title} />
       ) : (
-        <Chart
-          className={styles.chart}
-          table={table}
-          spec={{ kind: exhibit.kind, x: indexOf(exhibit.x), y: exhibit.y.map(indexOf) }}
-        />
+        <ExhibitChart exhibit={exhibit} table={table} />
       )}
     </figure>
   );

@@ -1,5 +1,5 @@
 import { ArrowUp, Square, Table2 } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from 'react';
+import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Connection } from '#shared/connection.ts';
 import type { TableRef } from '#shared/inventory.ts';
@@ -21,11 +21,7 @@ export function Composer({ connection: { id }, model }: { connection: Connection
   const [chosen, setChosen] = useState(0);
 
   const mention = caret === undefined ? undefined : mentionBefore(text, caret);
-  const typed = mention?.typed;
-  const tables = useMemo(
-    () => (inventory && typed !== undefined ? suggestTables(inventory, typed) : []),
-    [inventory, typed],
-  );
+  const tables = inventory && mention ? suggestTables(inventory, mention.typed) : [];
 
   useEffect(() => {
     if (!wantsFocus) return;

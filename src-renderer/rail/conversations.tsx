@@ -4,9 +4,9 @@ import { api } from '../api.ts';
 import { attempt, confirm, Empty, ErrorState, formatWhen, IconButton, Loading, useAsync } from '../ui/index.ts';
 import { modes } from './modes.ts';
 import styles from './rail.module.css';
-import { newConversation, openConversation, threadOf } from './store.ts';
+import { openConversation, threadOf, updateThread } from './store.ts';
 
-export function Conversations({ connectionId, onOpen }: { connectionId: string; onOpen: () => void }) {
+export function Conversations({ connectionId }: { connectionId: string }) {
   const { value, error, reload } = useAsync(
     (signal) => api.agent.conversations({ connectionId }, { signal }),
     [connectionId],
@@ -16,7 +16,8 @@ export function Conversations({ connectionId, onOpen }: { connectionId: string; 
     const description = `“${title}” and the rows stored as its evidence will be deleted.`;
     if (!(await confirm({ title: 'Delete this conversation?', description, action: 'Delete', danger: true }))) return;
     await api.agent.removeConversation({ id });
-    if (threadOf(connectionId).conversationId === id) newConversation(connectionId);
+    if (threadOf(connectionId).conversationId === id)
+      updateThread(connectionId, { runs: [], conversationId: undefined });
     reload();
   }
 
@@ -36,7 +37,7 @@ export function Conversations({ connectionId, onOpen }: { connectionId: string; 
           <button
             type="button"
             className={styles.conversation}
-            onClick={() => attempt(() => openConversation(connectionId, conversation.id).then(onOpen))}
+            onClick={() => attempt(() => openConversation(connectionId, conversation.id))}
           >
             <span className="truncate">{conversation.title}</span>
             <span className={styles.quiet}>

@@ -44,7 +44,7 @@ export const feature: Feature = {
     },
     {
       id: 'agent.check',
-      title: 'Check the statement without running it',
+      title: 'Check without running',
       icon: ListChecks,
       enabled: () => currentStatement() !== undefined,
       run() {

@@ -1,5 +1,5 @@
 import { ArrowLeft, History, Plug, Settings2, SquarePen } from 'lucide-react';
-import { useEffect, useState } from 'react';
+
 import type { Connection } from '#shared/connection.ts';
 import { useActiveConnection } from '../connections/store.ts';
 import { openSettings } from '../settings/open.ts';
@@ -10,28 +10,28 @@ import { Intro, NoModel } from './intro.tsx';
 import { LiveMeter } from './meter.tsx';
 import { OwnCheck } from './own-check.tsx';
 import styles from './rail.module.css';
-import { focusComposer, loadSettings, newConversation, updateThread, useRail, useThread } from './store.ts';
+import {
+  focusComposer,
+  loadSettings,
+  newConversation,
+  type Thread,
+  updateThread,
+  useRail,
+  useThread,
+} from './store.ts';
 
 const Runs = lazyView(async () => (await import('./runs.tsx')).Runs);
 
 function ConnectionRail({ connection }: { connection: Connection }) {
-  const { runs, live, check } = useThread(connection.id);
+  const { runs, live, aside } = useThread(connection.id);
   const settings = useRail((state) => state.settings);
   const settingsError = useRail((state) => state.settingsError);
-  const [listing, setListing] = useState(false);
   const last = runs.at(-1);
-  const aside = check ? 'Check' : listing && !live && 'Conversations';
-
-  useEffect(() => setListing(false), [live]);
-
-  function back() {
-    setListing(false);
-    updateThread(connection.id, { check: undefined });
-  }
+  const show = (next: Thread['aside']) => updateThread(connection.id, { aside: next });
 
   function body() {
-    if (check) return <OwnCheck connection={connection} check={check} />;
-    if (aside) return <Conversations connectionId={connection.id} onOpen={back} />;
+    if (aside === 'conversations') return <Conversations connectionId={connection.id} />;
+    if (aside) return <OwnCheck connection={connection} check={aside} />;
     if (last) return <Runs connection={connection} runs={runs} />;
     if (settingsError) {
       return <ErrorState error={settingsError} actions={<Button onPress={loadSettings}>Try again</Button>} />;
@@ -53,7 +53,12 @@ function ConnectionRail({ connection }: { connection: Connection }) {
           }}
         />
       )}
-      <IconButton icon={History} label="Conversations" isDisabled={Boolean(live)} onPress={() => setListing(true)} />
+      <IconButton
+        icon={History}
+        label="Conversations"
+        isDisabled={Boolean(live)}
+        onPress={() => show('conversations')}
+      />
       <IconButton icon={Settings2} label="Agent settings" onPress={() => openSettings('agent')} />
     </>
   );
@@ -61,8 +66,8 @@ function ConnectionRail({ connection }: { connection: Connection }) {
   return (
     <>
       <PaneHeader actions={!aside && actions}>
-        {aside && <IconButton className={styles.back} icon={ArrowLeft} label="Back" onPress={back} />}
-        <h2>{aside || 'Agent'}</h2>
+        {aside && <IconButton className={styles.back} icon={ArrowLeft} label="Back" onPress={() => show(undefined)} />}
+        <h2>{aside === 'conversations' ? 'Conversations' : aside ? 'Check' : 'Agent'}</h2>
         <span className={`truncate ${styles.quiet}`}>{connection.name}</span>
       </PaneHeader>
       {body()}

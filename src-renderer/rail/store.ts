@@ -4,7 +4,7 @@ import type { ErrorInfo } from '#shared/errors.ts';
 import type { AgentSettings } from '#shared/rpc/agent.ts';
 import { api, errorOf } from '../api.ts';
 import { showPane } from '../app/store.ts';
-import { setActiveConnection } from '../connections/store.ts';
+import { activeConnection, setActiveConnection } from '../connections/store.ts';
 import { toast } from '../ui/index.ts';
 import { advance, awaitsConsent, newRun, type Question, replay, type Run } from './run.ts';
 
@@ -14,8 +14,8 @@ export interface Thread {
   runs: Run[];
   /** Present while the last run is going. `since` is by `performance.now()`. */
   live?: { since: number; controller: AbortController };
-  /** A statement of the person's own to check, in place of the conversation. */
-  check?: { statement: string };
+  /** Shown in place of the conversation: the stored ones, or the check of a statement of the person's own. */
+  aside?: 'conversations' | { statement: string };
   mode: AgentMode;
   /** The question being typed. */
   text: string;
@@ -55,12 +55,13 @@ function reveal(connectionId: string) {
 
 export function focusComposer(): void {
   showPane('rail');
+  updateThread(activeConnection()?.id ?? '', { aside: undefined });
   useRail.setState({ wantsFocus: true });
 }
 
 export function checkStatement(connectionId: string, statement: string): void {
   reveal(connectionId);
-  updateThread(connectionId, { check: { statement } });
+  updateThread(connectionId, { aside: { statement } });
 }
 
 /** Adds a run to the conversation on screen. It never rejects: a failure is the run's ending. */
@@ -71,7 +72,7 @@ export async function ask(connectionId: string, asked: Question): Promise<void> 
   const controller = new AbortController();
   let run = newRun(asked);
   const live = { since: performance.now(), controller };
-  updateThread(connectionId, { runs: [...runs, run], live, mode: asked.mode, check: undefined });
+  updateThread(connectionId, { runs: [...runs, run], live, mode: asked.mode, aside: undefined });
 
   function take(event: AgentEvent) {
     run = advance(run, event);
@@ -100,7 +101,7 @@ export async function askAgain(connectionId: string, mode: AgentMode): Promise<v
 }
 
 export function newConversation(connectionId: string): void {
-  updateThread(connectionId, { runs: [], conversationId: undefined, check: undefined });
+  updateThread(connectionId, { runs: [], conversationId: undefined, aside: undefined });
 }
 
 /** A one-click start, in a conversation of its own. */
@@ -121,5 +122,5 @@ export async function stop(connectionId: string): Promise<void> {
 export async function openConversation(connectionId: string, id: string): Promise<void> {
   const runs = replay(await api.agent.conversation({ id }));
   if (threadOf(connectionId).live) return;
-  updateThread(connectionId, { runs, conversationId: id, check: undefined, mode: runs.at(-1)?.asked.mode ?? 'plan' });
+  updateThread(connectionId, { runs, conversationId: id, aside: undefined, mode: runs.at(-1)?.asked.mode ?? 'plan' });
 }

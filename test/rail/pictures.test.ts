@@ -60,7 +60,7 @@ describe('charts', () => {
   });
 
   test('a split gives series that share their categories, up to the number of colours', () => {
-    const rows = [...'abcdefghi'].flatMap((shop) => ['Jan', 'Feb'].map((month) => [month, '1', shop]));
+    const rows = 'abcdefghi'.split('').flatMap((shop) => ['Jan', 'Feb'].map((month) => [month, '1', shop]));
     const { categories, series, omissions } = plot(tableOf({ month: 'text', n: 'number', shop: 'text' }, rows), {
       ...bars,
       split: 2,
@@ -166,9 +166,9 @@ describe('diagrams', () => {
     expect(drawn.leftOut.tables).toBe(5002 - MOST.tables);
   });
 
-  test('whatever the keys, cycles included, boxes lie apart and inside the drawing', () => {
+  test('whatever the keys, cycles included, boxes lie apart and inside the drawing', async () => {
     const schemas = fc.array(fc.uniqueArray(fc.nat(8), { maxLength: 3 }), { minLength: 1, maxLength: 9 });
-    fc.assert(
+    await fc.assert(
       fc.property(schemas, (targets) => {
         const drawn = graph(
           targets.map((others, n) =>

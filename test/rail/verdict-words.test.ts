@@ -72,7 +72,7 @@ test('an undecided path is neither passed nor wrong', () => {
   expect(describeVerdict(verdict).detail).toContain('items.sku');
 });
 
-test('a verdict passes only if every check looked and none objected', () => {
+test('a verdict passes only if every check looked and none objected', async () => {
   const verdicts = fc.record({
     readOnly: fc.boolean(),
     identifiers: fc.constantFrom(sql.identifiers, { kind: 'checked', unknown: ['x'] }, { kind: 'no-inventory' }),
@@ -82,7 +82,7 @@ test('a verdict passes only if every check looked and none objected', () => {
       { kind: 'not-checked', why: 'A lock' },
     ),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(verdicts, (parts) => {
       const earned = parts.readOnly && parts.identifiers === sql.identifiers && parts.compile === sql.compile;
       expect(describeVerdict({ ...sql, ...parts }).look === 'passed').toBe(earned);

@@ -7,8 +7,15 @@ import { codeBlock, fence, fenceRule } from './fence.ts';
 import { selectInventory } from './grounding/select.ts';
 import type { Exchange } from './memory.ts';
 import type { Message } from './model/client.ts';
+import { blockTag } from './plan/contract.ts';
 import { objectionsTo } from './plan/objections.ts';
 import { estimateTokens } from './tokens.ts';
+
+/** What a mode asks of the model. */
+export interface Contract {
+  rules: string;
+  cue: string;
+}
 
 export interface Grounded {
   /** Undefined when the schema could not be read. */
@@ -17,7 +24,7 @@ export interface Grounded {
   opening(tokens: number): Message[];
 }
 
-const noInventory = 'The schema could not be read, so there is no inventory. Say which names you assumed.';
+const noInventory = `The schema could not be read, so there is no inventory. Say which names you assumed. ${fenceRule}`;
 
 function preface({ sampled, truncated, serverVersion }: Inventory, leftOut: string | undefined): string {
   return [
@@ -53,9 +60,7 @@ async function phrase({ door, call, question, about }: RunContext, inventory: In
   const verdict = await validatePlanStatement(door, { ...call, statement, inventory }).catch(() => undefined);
   const problems = [...new Set([...(error ? [error] : []), ...(verdict ? objectionsTo(verdict) : [])])];
   const reported = problems.length > 0 ? [fence('error', problems.join('\n'))] : [];
-  return [question, codeBlock(statement, call.target.address.engine === 'mongodb' ? 'json' : 'sql'), ...reported].join(
-    '\n\n',
-  );
+  return [question, codeBlock(statement, blockTag(call.target.address.engine)), ...reported].join('\n\n');
 }
 
 /** The latest exchanges that fit. */
@@ -65,8 +70,11 @@ function recent(memory: Exchange[], tokens: number): Exchange[] {
   return memory.slice(last + 1);
 }
 
-/** Reads the schema afresh, and makes the opening of the prompt from it. */
-export async function ground(context: RunContext, contract: string): Promise<Grounded> {
+/**
+ * Reads the schema afresh, and makes the opening of the prompt from it.
+ * A small model carries on from whatever it read last, so the rules follow the inventory and a cue ends the question.
+ */
+export async function ground(context: RunContext, { rules, cue }: Contract): Promise<Grounded> {
   const inventory = await inspect(context);
   const asked = await phrase(context, inventory);
   let told = '';
@@ -82,18 +90,18 @@ export async function ground(context: RunContext, contract: string): Promise<Gro
   }
 
   function opening(tokens: number): Message[] {
-    const room = tokens - estimateTokens(contract + asked + fenceRule) - 150;
+    const room = tokens - estimateTokens(rules + asked + cue + fenceRule) - 150;
     const exchanges = recent(context.memory, room / 3);
     const earlier = exchanges.map(({ question, answer }) => `${question}\n${answer}`).toReversed();
     const topic = [asked, ...earlier].join('\n');
     const left = Math.max(room - estimateTokens(earlier.join('')), tokens / 4);
     return [
-      { role: 'system', content: `${contract}\n\n${inventory ? describe(inventory, topic, left) : noInventory}` },
+      { role: 'system', content: `${inventory ? describe(inventory, topic, left) : noInventory}\n\n${rules}` },
       ...exchanges.flatMap(({ question, answer }): Message[] => [
         { role: 'user', content: question },
         { role: 'assistant', content: answer },
       ]),
-      { role: 'user', content: asked },
+      { role: 'user', content: `${asked}\n\n${cue}` },
     ];
   }
   return { inventory, opening };

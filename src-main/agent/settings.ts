@@ -4,7 +4,7 @@ import type { Connection } from '#shared/connection.ts';
 import { CandorError } from '#shared/errors.ts';
 import { type AgentSettings, runBudgetSchema } from '#shared/rpc/agent.ts';
 import type { Store } from '../store/store.ts';
-import { type Endpoint, type ModelConfig, normalizeBaseUrl } from './model/endpoint.ts';
+import { type Endpoint, longestStallMs, type ModelConfig, normalizeBaseUrl } from './model/endpoint.ts';
 
 const savedModel = z.object({ baseUrl: z.string(), model: z.string(), contextTokens: z.number().optional() });
 const keyName = (baseUrl: string) => `model:${baseUrl}`;
@@ -104,18 +104,19 @@ export class AgentConfiguration {
       ? { model, baseUrl: this.#environmentUrl() ?? '', apiKey }
       : this.#saved();
     if (!chosen) return undefined;
-    const stallSeconds = this.#number('CANDOR_MODEL_TIMEOUT');
+    const stallSeconds = this.#number('CANDOR_MODEL_TIMEOUT', longestStallMs / 1000);
     return this.endpoint({
       ...chosen,
       contextTokens: this.#number('CANDOR_MODEL_CONTEXT') ?? chosen.contextTokens,
-      stallMs: stallSeconds && Math.min(stallSeconds, 86_400) * 1000,
+      stallMs: stallSeconds && stallSeconds * 1000,
     });
   }
 
-  #number(variable: string): number | undefined {
+  #number(variable: string, most = Infinity): number | undefined {
     const text = this.#env[variable];
     if (!text) return undefined;
-    if (Number(text) > 0) return Number(text);
-    throw new CandorError('configuration', `${variable} must be a positive number, and is "${text}".`);
+    if (Number(text) > 0 && Number(text) <= most) return Number(text);
+    const bound = most < Infinity ? ` up to ${most}` : '';
+    throw new CandorError('configuration', `${variable} must be a positive number${bound}, and is "${text}".`);
   }
 }

@@ -31,7 +31,9 @@ test("both evaluations score a folder in Spider's own layout", async () => {
   };
   const questions = Object.entries(cases).map(([question, [query]]) => ({ db_id: 'shop', question, query }));
   writeFileSync(join(folder, 'dev.json'), JSON.stringify(questions));
-  const model = await startModel((_, { messages }) => fenced(cases[messages[1].content][messages.length / 2]));
+  const model = await startModel((_, { messages }) =>
+    fenced(cases[messages[1].content.split('\n')[0]][messages.length / 2]),
+  );
   const run = async (script, ...args) => {
     const file = join(import.meta.dirname, '../../eval', script);
     return (

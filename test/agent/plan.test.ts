@@ -53,6 +53,11 @@ test('a statement that the length limit cut is not offered', async () => {
   expect(run.ending).toMatchObject({ reason: 'no-draft', message: expect.stringContaining('length limit') });
 });
 
+test('a reply that loops is ended, and the statement before the loop is kept', async () => {
+  const run = await plan([{ text: `${good}\n${'And so on. '.repeat(300)}`, end: 'stall' }]);
+  expect(run.ending.reason).toBe('drafted');
+});
+
 test('when grounding fails, the run says so and the verdict claims nothing', async () => {
   const gone = await agent.connect('sqlite');
   renameSync(gone.address.path, `${gone.address.path}.moved`);
@@ -70,6 +75,12 @@ describe('repair', () => {
     expect(run.requests[1].messages.at(-1).content).toMatch(/totl.*Closest: total/s);
     expect(run.all('plan-repair-requested')).toMatchObject([{ attempt: 1, statement: 'SELECT sum(totl) FROM orders' }]);
     expect(run.all('plan-statement-drafted')).toMatchObject([{ verdict: { compile: { kind: 'passed' } } }]);
+  });
+
+  test('tells the model where a misplaced column is', async () => {
+    const run = await plan([fenced('SELECT o.email FROM orders o'), good]);
+    const told = 'The columns of orders are id, user_id, status, total.\nemail is a column of users.';
+    expect(run.requests[1].messages.at(-1).content).toContain(told);
   });
 
   test('ends after two more turns, and offers the draft with the objection on it', async () => {
@@ -133,7 +144,7 @@ describe('a follow-up', () => {
     expect(run.requests[0].messages.slice(1).map(({ content }) => content)).toEqual([
       'Revenue?',
       good,
-      'Only paid ones',
+      expect.stringContaining('Only paid ones'),
     ]);
   });
 

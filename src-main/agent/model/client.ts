@@ -1,5 +1,5 @@
 import type { OpenAI } from 'openai';
-import type { Endpoint, ModelConfig } from './endpoint.ts';
+import { type Endpoint, type ModelConfig, stallMsOf } from './endpoint.ts';
 import { ModelFailure, serverFailure, transportFailure } from './failure.ts';
 
 export interface ToolCall {
@@ -38,9 +38,13 @@ export interface Completing {
   onText?: (text: string) => void;
 }
 
-const defaultStallMs = 120_000;
-/** A small model can repeat itself without end. */
 const maxReplyCharacters = 100_000;
+
+/** A small model can repeat itself without end. This sees any loop of up to 500 characters once it has filled 2,000. */
+function isLooping(text: string): boolean {
+  const tail = text.slice(-2000);
+  return tail.length === 2000 && tail.includes(tail.slice(0, 1500), 1);
+}
 
 async function withClient<T>(endpoint: Endpoint, use: (client: OpenAI) => Promise<T>): Promise<T> {
   const { OpenAI, APIConnectionError, APIError } = await import('openai');
@@ -99,9 +103,10 @@ async function gather(
       });
       size += written.length + 1;
     }
-    finish = size > maxReplyCharacters ? 'length' : (choice?.finish_reason ?? finish);
+    const runaway = size > maxReplyCharacters || isLooping([...calls.values()].at(-1)?.arguments ?? text);
+    finish = runaway ? 'length' : (choice?.finish_reason ?? finish);
     tokens = chunk.usage?.total_tokens ?? tokens;
-    if (size > maxReplyCharacters) break;
+    if (runaway) break;
   }
   if (!finish) return undefined;
   return { text, calls: [...calls.values()], unfinished: ['length', 'content_filter'].includes(finish), tokens };
@@ -110,7 +115,7 @@ async function gather(
 /** One streamed request. It fails with a `ModelFailure`, or with the signal's reason. */
 export async function complete(config: ModelConfig, completing: Completing): Promise<Reply> {
   const { messages, tools, mustCall, signal, onText } = completing;
-  const stallMs = config.stallMs ?? defaultStallMs;
+  const stallMs = stallMsOf(config);
   const stall = new AbortController();
   const silence = setTimeout(() => {
     stall.abort(new ModelFailure('stall', `The model sent nothing for ${stallMs / 1000} s.`));

@@ -15,6 +15,15 @@ export interface ModelConfig extends Endpoint {
 
 export const defaultContextTokens = 32_000;
 
+/** Node's `fetch` gives up on a silent server after this long. */
+export const longestStallMs = 300_000;
+
+/** A model on this machine may read a prompt for minutes before its first word. */
+export function stallMsOf({ baseUrl, stallMs }: ModelConfig): number {
+  const isLocal = ['localhost', '127.0.0.1', '[::1]'].includes(new URL(baseUrl).hostname);
+  return stallMs ?? (isLocal ? longestStallMs : 120_000);
+}
+
 /** One spelling for each endpoint, since keys and consent are filed under it. A bare host gains `/v1`. */
 export function normalizeBaseUrl(text: string): string {
   const url = URL.parse(text.trim());

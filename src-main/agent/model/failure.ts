@@ -6,7 +6,7 @@ export type FailureKind = 'rate-limit' | 'server' | 'cut' | 'stall' | 'overflow'
 
 const hints: Partial<Record<FailureKind, string>> = {
   'rate-limit': 'Wait a moment and ask again.',
-  stall: 'Check the server. CANDOR_MODEL_TIMEOUT gives a slow one more seconds.',
+  stall: 'Check the server. For a slow one, set a smaller context, which shortens the prompt.',
   overflow: 'Give the model a larger context, or ask a shorter question in a new conversation.',
   'no-tools': 'Choose a model that can call tools, or ask in plan mode.',
 };
@@ -72,6 +72,8 @@ export function transportFailure(error: unknown, endpoint: Endpoint): ModelFailu
   while (root instanceof Error && root.cause instanceof Error) root = root.cause;
   const code = root instanceof Error && 'code' in root ? String(root.code) : '';
   const why = withoutKey((root instanceof Error && root.message) || code || String(root), endpoint);
+  if (/^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/.test(code))
+    return new ModelFailure('stall', `The model fell silent: ${why}`);
   if (root instanceof SyntaxError || ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'].includes(code)) {
     return new ModelFailure('cut', `The model's reply broke off: ${why}`);
   }

@@ -10,17 +10,19 @@ import { codeBlock, fence } from '../fence.ts';
 import { ModelFailure } from '../model/failure.ts';
 import { ground } from '../opening.ts';
 import { clip } from '../tokens.ts';
-import { planContract } from './contract.ts';
+import { blockTag, planContract } from './contract.ts';
 import { extractDraft } from './extract.ts';
-import { objectionsTo } from './objections.ts';
+import { columnFacts, objectionsTo } from './objections.ts';
 
 const maxRepairs = 2;
-const repairRequest = 'Write the corrected statement, or say what is missing.';
+const repairRequest = 'Write a different statement that mends this, or say what is missing.';
 
 interface Review {
   /** Absent for text that the editor could not run at all, which is never offered. */
   verdict?: Verdict;
   objection: string;
+  /** What the model may need to mend it. */
+  facts?: string[];
 }
 
 async function review({ door, call }: RunContext, statement: string, inventory?: Inventory): Promise<Review> {
@@ -36,13 +38,15 @@ async function review({ door, call }: RunContext, statement: string, inventory?:
   }
   const verdict = await validatePlanStatement(door, { ...call, statement, inventory });
   const several = count > 1 ? [`The draft holds ${count} statements, and must be one.`] : [];
-  return { verdict, objection: clip([...several, ...objectionsTo(verdict)].join('\n'), 2000) };
+  const facts = engine !== 'mongodb' && inventory ? columnFacts(statement, verdict.compile, engine, inventory) : [];
+  return { verdict, objection: clip([...several, ...objectionsTo(verdict)].join('\n'), 2000), facts };
 }
 
 /** Drafts one statement and runs nothing. An objection goes back to the model, twice at most. */
 export async function runPlan(context: RunContext): Promise<Ending> {
   const { engine } = context.call.target.address;
-  const { inventory, opening } = await ground(context, planContract(engine));
+  const contract = planContract(engine);
+  const { inventory, opening } = await ground(context, contract);
   const dialogue = new Dialogue(context, { opening, openingShare: 0.85 });
   let offer: EventOf<'plan-statement-drafted'> | undefined;
   let message: string | undefined;
@@ -56,14 +60,15 @@ export async function runPlan(context: RunContext): Promise<Ending> {
         message = reply.unfinished ? cut : explanation || 'The model replied with nothing.';
         break;
       }
-      const { verdict, objection } = await review(context, statement, inventory);
+      const { verdict, objection, facts = [] } = await review(context, statement, inventory);
       if (verdict) offer = { type: 'plan-statement-drafted', statement, verdict, explanation };
       message = verdict ? undefined : `The model wrote nothing that the editor can run. ${objection}`;
       if (!objection || attempt > maxRepairs) break;
 
       context.emit({ type: 'plan-repair-requested', attempt, statement, objection });
-      dialogue.say({ role: 'assistant', content: codeBlock(statement, engine === 'mongodb' ? 'json' : 'sql') });
-      dialogue.note(`A check objected to that draft:\n${fence('error', objection)}\n${repairRequest}`);
+      dialogue.say({ role: 'assistant', content: codeBlock(statement, blockTag(engine)) });
+      const told = fence('error', [objection, ...facts].join('\n'));
+      dialogue.note(`A check objected to that draft:\n${told}\n${repairRequest} ${contract.cue}`);
     }
   } catch (error) {
     if (!offer || !(error instanceof ModelFailure)) throw error;

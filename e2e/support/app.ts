@@ -46,8 +46,6 @@ export async function launchStudio({ args = [], env, home = scratchDir() }: Stud
     chromiumSandbox: sandboxArgs.length === 0,
   });
   const page = await app.firstWindow();
-  const window = await app.browserWindow(page);
-  await window.evaluate((win, { width, height }) => win.setContentSize(width, height), WINDOW);
   return { app, page, home, close: () => app.close() };
 }
 

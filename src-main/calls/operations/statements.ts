@@ -55,10 +55,17 @@ const readEnvelope = defineOperation({
   },
 });
 
+function blameTheSwitch(error: unknown): never {
+  if (!(error instanceof CandorError) || error.code !== 'forbidden_sql') throw error;
+  const hint = [error.details.hint, 'This connection is read-only; open it without that switch to allow more.'];
+  throw new CandorError(error.code, error.message, { ...error.details, hint: hint.filter(Boolean).join(' ') });
+}
+
 /** The operation that runs a person's statement on this connection. */
-export function statementOperation({ readOnly, address }: Connection) {
+export function statementOperation({ readOnly, address }: Connection): typeof runStatement {
   if (!readOnly) return runStatement;
-  return address.engine === 'mongodb' ? readEnvelope : readOnlyQuery;
+  const read = address.engine === 'mongodb' ? readEnvelope : readOnlyQuery;
+  return { ...read, run: (context, input) => read.run(context, input).catch(blameTheSwitch) };
 }
 
 function explaining(id: string, analyze: boolean) {

@@ -1,4 +1,5 @@
 import { addAbortSignal } from 'node:stream';
+import type { Secrets } from '#shared/connection.ts';
 import { CandorError, describeError } from '#shared/errors.ts';
 import type { Target } from '../../calls/operation.ts';
 import { type Core, openCore } from '../../core.ts';
@@ -14,23 +15,33 @@ export function openCliCore(): Core {
   return core;
 }
 
-/** Does a command's work on its target. A missing password always comes before any work, so it starts again with one. */
+const secretSources = {
+  password: { variable: 'CANDOR_PASSWORD', prompt: 'Password: ' },
+  sshSecret: { variable: 'CANDOR_SSH_SECRET', prompt: 'SSH password or passphrase: ' },
+  keyPassphrase: { variable: 'CANDOR_KEY_PASSPHRASE', prompt: 'Passphrase: ' },
+};
+
+/** Does a command's work on its target. A missing secret always comes before any work, so it starts again with one. */
 export async function withTarget(text = '', work: (core: Core, target: Target) => Promise<void>): Promise<void> {
   await using core = openCliCore();
   const target = await resolveTarget(core, text);
-  const { CANDOR_PASSWORD, CANDOR_SSH_SECRET, CANDOR_KEY_PASSPHRASE } = process.env;
-  target.secrets.password ??= CANDOR_PASSWORD;
-  target.secrets.sshSecret ??= CANDOR_SSH_SECRET;
-  target.secrets.keyPassphrase ??= CANDOR_KEY_PASSPHRASE;
-  try {
-    await work(core, target);
-  } catch (error) {
-    const { code, message } = describeError(error);
-    if (code !== 'password_required') throw error;
-    if (!canAsk()) throw new CandorError(code, message, { hint: 'Put the password in the URL or in CANDOR_PASSWORD.' });
-    say(message);
-    const password = await ask('Password: ', { secret: true });
-    await work(core, { ...target, secrets: { ...target.secrets, password } });
+  const fromEnvironment = Object.entries(secretSources).map(([secret, { variable }]) => [
+    secret,
+    process.env[variable],
+  ]);
+  let secrets: Secrets = { ...Object.fromEntries(fromEnvironment), ...target.secrets };
+  for (const asked = new Set(); ;) {
+    try {
+      return await work(core, { ...target, secrets });
+    } catch (error) {
+      const { code, message, secret = 'password' } = describeError(error);
+      if (code !== 'password_required' || asked.has(secret)) throw error;
+      const { variable, prompt } = secretSources[secret];
+      if (!canAsk()) throw new CandorError(code, message, { hint: `Without a terminal, set ${variable}.` });
+      say(message);
+      asked.add(secret);
+      secrets = { ...secrets, [secret]: await ask(prompt, { secret: true }) };
+    }
   }
 }
 

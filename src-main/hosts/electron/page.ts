@@ -32,7 +32,7 @@ async function serveFile({ url }: Request): Promise<Response> {
 /** Serves the renderer, and takes the network and the machine's devices away from it. */
 export function servePage(): void {
   const { defaultSession } = session;
-  const granted = (permission: string) => permission === 'clipboard-sanitized-write';
+  const granted = (permission: string) => ['clipboard-read', 'clipboard-sanitized-write'].includes(permission);
   protocol.handle('candor', serveFile);
   defaultSession.setSpellCheckerEnabled(false);
   defaultSession.setSpellCheckerLanguages([]);

@@ -50,7 +50,7 @@ export function openWindow(): BrowserWindow {
     minWidth: 800,
     minHeight: 500,
     title: 'Candor',
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#16171a' : '#ffffff',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181c' : '#ffffff',
     webPreferences: {
       preload: join(import.meta.dirname, 'preload.cjs'),
       sandbox: true,

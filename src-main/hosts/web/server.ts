@@ -31,7 +31,8 @@ export async function serveWeb({ port, target }: { port: number; target?: string
   const saveFile = downloads.add.bind(downloads);
   const studio = owned.use(new Studio(openCore({ client: 'web' }), { kind: 'web', target, saveFile }));
 
-  const files = sirv(rendererFolder, { etag: true });
+  // Every start has a token of its own, so no address outlives its content.
+  const files = sirv(rendererFolder, { maxAge: 365 * 24 * 60 * 60, immutable: true });
   const server = createServer((request, response) => {
     const path = admit(request, token);
     if (path === undefined) return void response.writeHead(403).end('Open the address that "candor web" printed.\n');

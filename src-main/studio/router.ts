@@ -4,6 +4,7 @@ import { connections } from './connections.ts';
 import { editor } from './editor.ts';
 import { insight } from './insight.ts';
 import { results } from './results.ts';
+import { tables } from './tables.ts';
 import { library, tabs } from './tabs.ts';
 
 /** Every start loads these files, so a handler imports anything heavy when it is called. */
@@ -15,5 +16,6 @@ export const router = {
   insight,
   library,
   results,
+  tables,
   tabs,
 };

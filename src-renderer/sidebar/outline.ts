@@ -13,6 +13,9 @@ export type OutlineRow = Content & { key: string; level: number; expanded?: bool
 /** The rows that the person has opened or closed, by key. */
 export type Toggled = ReadonlyMap<string, boolean>;
 
+/** A search opens tables to show their matching columns until it has this many rows. */
+const OPENED_ROWS = 2000;
+
 const keyOf = ({ schema, name }: TableRef) => `${schema}\0${name}`;
 const { compare } = new Intl.Collator('en', { numeric: true });
 const isView = ({ kind }: TableInfo) => kind === 'view' || kind === 'materialized-view';
@@ -83,7 +86,7 @@ export class Outline {
 
   #addTable(rows: OutlineRow[], table: TableInfo, level: number, toggled: Toggled, onlyColumns = '') {
     const key = keyOf(table);
-    const expanded = toggled.get(key) ?? onlyColumns !== '';
+    const expanded = toggled.get(key) ?? (onlyColumns !== '' && rows.length < OPENED_ROWS);
     rows.push({ kind: 'table', key, level, label: table.name, table, expanded });
     if (!expanded) return;
 

@@ -3,6 +3,8 @@ import { attempt } from '../ui/index.ts';
 
 /** Unsaved typing is never older than this, however long the person keeps typing. */
 const SAVE_WITHIN_MS = 300;
+/** Saving copies the whole text, so a huge script waits longer. */
+const CHARACTERS_PER_EXTRA_MS = 2000;
 
 /** The text of tabs that were opened with one, until the editor takes it. */
 const initialTexts = new Map<string, string>();
@@ -27,9 +29,9 @@ export async function saveTexts(): Promise<void> {
   await Promise.all(saves);
 }
 
-export function textChanged(id: string, read: () => string): void {
+export function textChanged(id: string, length: number, read: () => string): void {
   unsaved.set(id, read);
-  timer ??= window.setTimeout(() => attempt(saveTexts), SAVE_WITHIN_MS);
+  timer ??= window.setTimeout(() => attempt(saveTexts), SAVE_WITHIN_MS + length / CHARACTERS_PER_EXTRA_MS);
 }
 
 for (const leaving of ['blur', 'beforeunload']) window.addEventListener(leaving, () => attempt(saveTexts));

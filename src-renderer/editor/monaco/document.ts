@@ -23,7 +23,7 @@ export class QueryDocument implements TextSource {
     });
     this.model.onDidChangeContent(({ changes }) => {
       for (const { rangeOffset } of changes) this.#statements?.changedAt(rangeOffset);
-      textChanged(tabId, () => this.model.getValue());
+      textChanged(tabId, this.length(), () => this.model.getValue());
     });
   }
 

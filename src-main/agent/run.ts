@@ -3,7 +3,7 @@ import type { AgentEvent, AgentMode, RunBudget, Subject } from '#shared/agent-ev
 import { CandorError, describeError } from '#shared/errors.ts';
 import { limits } from '#shared/limits.ts';
 import { withoutSecrets } from '#shared/statements.ts';
-import type { Target } from '../calls/operation.ts';
+import type { Door, Target } from '../calls/operation.ts';
 import type { Core } from '../core.ts';
 import { runAuto } from './auto/auto.ts';
 import type { Ending, EventOf, RunContext } from './context.ts';
@@ -108,9 +108,15 @@ export function startRun(core: Core, request: RunRequest): Run {
     return finished;
   }
 
+  /** A column that is withheld while the run is under way is withheld from its next call. */
+  const door: Door = (operation, call) => {
+    const { withheld } = core.store.connections.find(target.id) ?? target;
+    return core.door(operation, { ...call, target: { ...target, withheld } });
+  };
+
   emit(started);
   const call = { caller: { ...core.person, mode }, target, signal: controller.signal, audit: { requestId: runId } };
-  const finished = conduct({ door: core.door, call, model, question, about, memory, emit }, request)
+  const finished = conduct({ door, call, model, question, about, memory, emit }, request)
     .catch((error: unknown) => stopped ?? failure(error))
     .then((ending) => {
       emit({ type: 'run-finished', ...ending, answered: ['drafted', 'answered'].includes(ending.reason) });

@@ -35,6 +35,17 @@ describe('consent', () => {
   });
 });
 
+test('a column that is withheld during a run is refused from then on', async () => {
+  const own = await agent.connect('sqlite');
+  const withheld = [{ schema: 'main', table: 'users', column: 'email' }];
+  const run = await agent.ask(own, 'auto', () => {
+    agent.studio.core.store.connections.save({ ...own, withheld });
+    return read('SELECT email FROM users');
+  });
+  expect(run.all('tool-refused')[0].error.code).toBe('forbidden_sql');
+  expect(run.sent).not.toContain('example.test');
+});
+
 describe('a report', () => {
   test('cites reads, has its figures matched, and carries a chart and a checked proposal', async () => {
     const chart = { kind: 'bar', evidence: 'r2', x: 'status', y: ['n'] };

@@ -101,7 +101,8 @@ export function selectInventory(inventory: Inventory, selecting: Selecting): Sel
     if (alike.length > 0) notes.push(`same columns: ${named.map((other) => describer.name(other)).join(', ')}${more}`);
 
     const full = describer.table(table, { notes });
-    const widest = tokens * (lines.length < 3 ? 0.3 : 0.1);
+    const evenShare = (0.8 * left) / (ranked.length - covered.size);
+    const widest = Math.max(tokens * (lines.length < 3 ? 0.3 : 0.1), evenShare);
     const isWide = cost(full) > Math.max(widest, Math.min(left, 300));
     const line = isWide ? describer.table(table, { notes, columns: narrowed(describer, table, topic, widest) }) : full;
     if (cost(line) > left) {

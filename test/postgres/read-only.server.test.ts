@@ -230,6 +230,7 @@ describe('with member.phone withheld', () => {
     'SELECT m.* FROM member m',
     'SELECT m::text FROM member m',
     'SELECT m.to_json FROM member m',
+    'SELECT xmin FROM directory xmin',
     'SELECT c FROM member AS m (a, b, c)',
     'SELECT j FROM (member JOIN (SELECT 1) s ON true) j',
     'SELECT c FROM (member CROSS JOIN (SELECT 1) s) j (a, b, c)',
@@ -260,11 +261,21 @@ describe('with member.phone withheld', () => {
     'SELECT * FROM loan WHERE member_id IN (SELECT id FROM member)',
     'SELECT who FROM directory_again',
     'SELECT id FROM frozen',
+    'SELECT m.tableoid::regclass FROM member m',
   ])('runs %s', async (statement) => {
     const { rows } = await read(provider, statement, { withheld });
     expect(rows).not.toHaveLength(0);
     expect(JSON.stringify(rows)).not.toContain('555');
   });
+});
+
+test('refuses a name that a server in another encoding would fold differently', async () => {
+  const name = `${database.name}_latin`;
+  const { run } = await openSession(connect(database.url));
+  await run(`CREATE DATABASE ${name} TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'`);
+  const latin = connect(database.url, { database: name });
+  await refused(read(latin, 'SELECT 1 AS PRÉNOM'), 'LATIN1');
+  expect((await read(latin, `SELECT 'É' AS "PRÉNOM", 1 AS prénom`)).rows).toEqual([['É', '1']]);
 });
 
 describe('budgets', () => {

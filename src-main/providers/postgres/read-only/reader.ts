@@ -4,6 +4,7 @@ import { DatabaseError, serialize } from 'pg-protocol';
 import { CandorError } from '#shared/errors.ts';
 import type { Completion } from '#shared/result.ts';
 import { quoteTable } from '#shared/sql/quote.ts';
+import { tokenize } from '#shared/sql/tokens.ts';
 import type { ReadOptions, RowSink } from '../../provider.ts';
 import type { ColumnTypes, KnownTypes } from '../column-types.ts';
 import { sqlState, translate } from '../errors.ts';
@@ -46,6 +47,20 @@ function settings(wire: Wire, timeoutMs: number): string[] {
   return standard ? [timeout] : [timeout, 'SET LOCAL standard_conforming_strings = on'];
 }
 
+/** In another encoding the server folds and shortens such a name differently, and would look up one that was not inspected. */
+function checkNames(wire: Wire, statement: string): void {
+  const encoding = wire.settings.get('server_encoding');
+  if (encoding === 'UTF8') return;
+  for (const { kind, text } of tokenize(statement, 'postgres')) {
+    const differs = kind === 'word' && text !== text.toLowerCase();
+    const long = (kind === 'word' || kind === 'quoted') && Buffer.byteLength(text) > 63;
+    if (/\P{ASCII}/u.test(text) && (differs || long)) {
+      const hint = 'Write it exactly, in double quotes. Such a name may be 61 bytes of UTF-8 at most.';
+      throw refusal(`The name ${text} cannot be checked in a ${encoding} database.`, undefined, hint);
+    }
+  }
+}
+
 /**
  * The read-only profile. A statement is parsed, all that it can reach is inspected, and it runs in a read-only
  * transaction that is rolled back. Names that were cleared before cost one round trip, which also proves the clearance.
@@ -74,6 +89,7 @@ export class Reader {
     const key = withheld.length === 0 && references.map(referenceKey).join('\0');
 
     return this.#pool.use(signal, async (wire) => {
+      checkNames(wire, text);
       const started = performance.now();
       try {
         const known = key !== false && this.#clearances.get(key);

@@ -102,7 +102,8 @@ class Scopes {
     for (const source of name || qualifier ? scopes.flat() : (scopes[0] ?? [])) {
       if (qualifier && qualifier !== source.name) continue;
       // `t.*`, a bare `t`, and `t.f` for a function `f` all take the whole row.
-      const wholeRow = !name || ((qualifier || name === source.name) && !source.open.has(name));
+      const mayBeRow = qualifier ? !systemColumns.includes(name) : name === source.name;
+      const wholeRow = !name || (mayBeRow && !source.open.has(name));
       const origin = source.hidden.get(name) ?? (wholeRow ? [...source.hidden.values()][0] : undefined);
       if (origin) return origin;
     }
@@ -125,7 +126,7 @@ class Scopes {
       if (entry.class !== 'relation' || entry.name !== relname || (schemaname ?? entry.schema) !== entry.schema)
         return [];
       const own = this.#hiddenIn(entry);
-      const source: Source = { name: alias?.aliasname ?? relname, hidden: new Map(), open: new Set(systemColumns) };
+      const source: Source = { name: alias?.aliasname ?? relname, hidden: new Map(), open: new Set() };
       entry.columns.forEach((column, index) => {
         const origin = own.get(column);
         if (origin) source.hidden.set(renamed[index] ?? column, origin);

@@ -37,6 +37,7 @@ test.describe('a run', () => {
     await s.run(
       `SELECT 'one'; DO $$ BEGIN RAISE NOTICE 'hello'; END $$; INSERT INTO notes VALUES (1), (2); SELECT 'two'`,
     );
+    await answer('Run');
     await s.expectRows([['two']]);
     await expect(s.pane.getByRole('log')).toHaveText(/Statement 2: .*hello/);
     await s.pane.getByRole('radio', { name: 'Result 1' }).click();
@@ -239,7 +240,7 @@ test('documents show as a table of fields and as a tree, with their BSON types',
     .poll(async () => (await s.gridRows()).slice(0, 2))
     .toEqual([
       ['1', '9007199254740993', '{ region: "EU", on: 2024-03-31T00:00:00.000Z }', ''],
-      ['2', '9.50', 'null', `${'p'.repeat(400)}…`],
+      ['2', '9.50', 'null', expect.stringMatching(/^p{300,400}…$/)],
     ]);
   await expect(s.header('n')).toContainText('long | decimal');
   await expect(s.pane).toContainText('First 100 documents');

@@ -14,6 +14,7 @@ const TASKS = {
   'test:unit': [['vitest', 'run', '--project', 'unit']],
   'test:servers': [['vitest', 'run', '--project', 'servers']],
   'test:e2e': [['playwright', 'test']],
+  soak: [['vitest', 'run', '--config', 'soak/vitest.config.ts']],
   bench: [['node', 'bench/main.ts']],
   eval: [['node', 'eval/accuracy.ts']],
   'eval:grounding': [['node', 'eval/grounding.ts']],

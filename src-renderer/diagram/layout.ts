@@ -33,6 +33,14 @@ export interface Layout {
   lines: { link: Link; path: string }[];
 }
 
+/** PostgreSQL's own short names for its longest types. */
+const shortType = (type: string) =>
+  type
+    .toLowerCase()
+    .replace('character varying', 'varchar')
+    .replace(' without time zone', '')
+    .replace(/^(time\w*)(.*) with time zone/, '$1tz$2');
+
 function boxOf(table: TableInfo, { schema, links }: Graph): Box {
   const foreign = new Set([
     ...table.foreignKeys.flatMap(({ columns }) => columns),
@@ -47,7 +55,7 @@ function boxOf(table: TableInfo, { schema, links }: Graph): Box {
     .filter((column) => isKey(column) || room-- > 0)
     .map(
       ({ name, type }) =>
-        ({ column: name, name: clip(name, 32), type: clip(type.toLowerCase(), 16), mark: markOf(name) }) as const,
+        ({ column: name, name: clip(name, 32), type: clip(shortType(type), 16), mark: markOf(name) }) as const,
     );
   const more = table.columns.length - rows.length;
   const title = clip(table.schema === schema ? table.name : `${table.schema}.${table.name}`, 48);

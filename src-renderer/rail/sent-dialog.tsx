@@ -7,7 +7,7 @@ export function showWhatWasSent({ started, prompts }: Run): Promise<void> {
   return showDialog((close) => (
     <Dialog
       title="What was sent"
-      description={`Exactly what went to ${started?.model} at ${started?.endpoint}. Each later turn lists only what it added.`}
+      description={`The exact messages that went to ${started?.model} at ${started?.endpoint}. Each later turn lists only what it added.`}
       width={760}
       onClose={close}
       footer={

@@ -160,6 +160,15 @@ describe('diagrams', () => {
     expect(drawn.links.map(({ from, to }) => `${from.name} ${to.name}`)).toEqual(['pay a']);
   });
 
+  test('long type names are shortened, not cut', () => {
+    const columns = ['timestamp(3) with time zone', 'time without time zone', 'character varying(45)'].map((type) => ({
+      name: type,
+      type,
+    }));
+    const [box] = layOut(graph([table('a', [], { columns })])).boxes;
+    expect(box.rows.map(({ type }) => type)).toEqual(['timestamptz(3)', 'time', 'varchar(45)']);
+  });
+
   test('a large schema keeps its most connected tables and counts the rest', () => {
     const drawn = graph([...Array.from({ length: 5000 }, (_, n) => table(`t${n}`)), table('a'), table('b', ['a'])]);
     expect(names(drawn)).toEqual(expect.arrayContaining(['a', 'b']));

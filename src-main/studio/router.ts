@@ -5,6 +5,7 @@ import { editor } from './editor.ts';
 import { insight } from './insight.ts';
 import { results } from './results.ts';
 import { tables } from './tables.ts';
+import { sharing } from './sharing.ts';
 import { library, tabs } from './tabs.ts';
 
 /** Every start loads these files, so a handler imports anything heavy when it is called. */
@@ -17,5 +18,6 @@ export const router = {
   library,
   results,
   tables,
+  sharing,
   tabs,
 };

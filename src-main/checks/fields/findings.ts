@@ -77,7 +77,8 @@ export class Findings {
       const field = fieldOf(shape, key);
       if (field) shape = field;
       // The sample does not say what an array holds, or how many.
-      else if (shape.array && arrayPosition.test(key)) return this.undecided(label);
+      else if ((shape.array || typeof shape.origin === 'string') && arrayPosition.test(key))
+        return this.undecided(label);
       else if (shape.open && !shape.fields.has(key)) return this.undecided(label);
       else if (need === 'optional' && !slipOf(key, shape.fields.keys())) return this.undecided(label);
       else return this.#missing(root, shape, segments, index, reference);

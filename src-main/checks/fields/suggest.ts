@@ -2,7 +2,7 @@ import { closestName } from '#shared/closest.ts';
 import { sampling } from '#shared/mongo/sampling.ts';
 import { fieldOf, type Shape } from './shape.ts';
 
-const letters = (name: string) => name.toLowerCase().replaceAll(/[_\s-]/g, '');
+const letters = (name: string) => name.toLowerCase().replaceAll(/[._\s-]/g, '');
 const namesIn = (shape: Shape) => [...shape.fields.keys()].filter((key) => fieldOf(shape, key));
 
 /** The name that this one differs from only by case, separators or about one letter. `line2` is no slip for `line1`. */
@@ -15,7 +15,7 @@ export function slipOf(name: string, names: Iterable<string>): string | undefine
   return closestName(name, near, 0.83);
 }
 
-/** The shallowest path that ends in a name, as `address.city` does in `city`. */
+/** The shallowest path that ends in a name or spells it, as `address.city` does `city` and `address_city`. */
 function pathTo(root: Shape, name: string): string | undefined {
   let level = new Map([[root, '']]);
   for (let depth = 0; depth <= sampling.depth; depth++) {
@@ -23,7 +23,7 @@ function pathTo(root: Shape, name: string): string | undefined {
     for (const [shape, prefix] of level) {
       for (const [key, field] of shape.fields) {
         if (typeof field === 'string') continue;
-        if (letters(key) === name) return prefix + key;
+        if (letters(key) === name || letters(prefix + key) === name) return prefix + key;
         next.set(field, `${prefix}${key}.`);
       }
     }
@@ -50,8 +50,9 @@ export function closestPath(root: Shape, parent: Shape, segments: string[], inde
   // With nothing alike, a plain value of the same subdocument is still the nearest in place.
   const neighbour = index > 0 ? siblings.find((sibling) => fieldOf(parent, sibling)?.fields.size === 0) : undefined;
   return (
-    through(closestName(key, siblings, 0.8)) ??
+    through(slipOf(key, siblings)) ??
     pathTo(root, letters(segments.join(''))) ??
+    through(closestName(key, siblings, 0.8)) ??
     pathTo(root, letters(segments.at(-1) ?? '')) ??
     through(closestName(key, siblings, 0.5) ?? neighbour)
   );

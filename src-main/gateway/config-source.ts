@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import { CandorError, describeError } from '#shared/errors.ts';
 
 export type Path = readonly PropertyKey[];
@@ -17,10 +17,14 @@ export class ConfigSource {
     this.#file = file;
     this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
     const [problem] = [...this.#document.errors, ...this.#document.warnings];
-    if (!problem) return;
-    const why = problem.code.toLowerCase().replaceAll('_', ' ');
     const hint = 'Indent with spaces, give each key once, and quote a value that holds any of { } [ ] : # ! & * @.';
-    throw this.#errorAt(problem.pos[0], `This is not valid YAML (${why}).`, hint);
+    const invalid = (offset: number, why: string) => this.#errorAt(offset, `This is not valid YAML (${why}).`, hint);
+    if (problem) throw invalid(problem.pos[0], problem.code.toLowerCase().replaceAll('_', ' '));
+    visit(this.#document, {
+      Alias: (_, alias) => {
+        if (!alias.resolve(this.#document)) throw invalid(alias.range?.[0] ?? 0, 'an alias with no anchor');
+      },
+    });
   }
 
   #errorAt(offset: number, message: string, hint?: string): CandorError {
@@ -63,7 +67,7 @@ export class ConfigSource {
     try {
       value = this.#document.toJS();
     } catch {
-      throw this.#errorAt(0, 'An alias names no anchor, or expands too often.', 'Quote a value that starts with *.');
+      throw this.#errorAt(0, 'Its aliases expand too often.', 'Write the repeated blocks out.');
     }
     for (const step of path) value = (value as Record<PropertyKey, unknown>)[step];
     return this.#expanded(value, path, omitted);

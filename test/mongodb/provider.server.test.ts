@@ -270,7 +270,7 @@ test('a connection that cannot be made says why', async () => {
     [`mongodb://127.0.0.1:${await freePort()}/a`, 'unavailable', /ECONNREFUSED/],
     [`mongodb://ada@${host}/a`, 'password_required', /password of ada/],
     [`mongodb://ada:wrong@${host}/a`, 'password_required', /refused/],
-    [`mongodb://${host}/a?nonsense=1`, 'configuration', /nonsense/],
+    [`mongodb://${host}/a?tls=false&nonsense=1`, 'configuration', /unsupported options, at position: 2/],
   ];
   for (const [url, code, message] of cases) {
     const failing = providerAt(url);

@@ -20,9 +20,10 @@ const optionOf = ({ options = {} }: MongoAddress, name: string) =>
   Object.entries(options).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1];
 
 function urlOf(address: MongoAddress): string {
+  // The driver reports an unknown option by its position, so the person's own come first.
   const options = [
-    ...Object.entries(defaults).filter(([name]) => optionOf(address, name) === undefined),
     ...Object.entries(address.options ?? {}),
+    ...Object.entries(defaults).filter(([name]) => optionOf(address, name) === undefined),
   ];
   const query = options.map((option) => option.map(encodeURIComponent).join('=')).join('&');
   return `mongodb${address.srv ? '+srv' : ''}://${address.hosts.join()}/${encodeURIComponent(address.database)}?${query}`;

@@ -60,10 +60,9 @@ const command = defineCommand({
       return target ? [{ ...entry, target }] : [];
     });
     if (answerable.length === 0) throw usageError(`${folder} holds no database with rows.`);
-    // Questions on one database go together, so that a server can reuse their common opening.
-    const sample = shuffled(answerable, ({ index }) => String(index))
-      .slice(0, options.sample === undefined ? undefined : wholeNumber('sample', options.sample))
-      .toSorted((a, b) => a.db.localeCompare(b.db));
+    // The order is fixed, so a run that is interrupted has scored a smaller sample.
+    const size = options.sample === undefined ? undefined : wholeNumber('sample', options.sample);
+    const sample = shuffled(answerable, ({ index }) => String(index)).slice(0, size);
 
     const scores: Score[] = [];
     for (const { target, ...entry } of sample) {

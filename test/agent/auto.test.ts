@@ -80,6 +80,11 @@ describe('a report', () => {
     expect([run.last('report-composed'), run.ending.reason, run.requests.length]).toEqual([undefined, 'no-report', 4]);
   });
 
+  test('that only repeats the question is rejected', async () => {
+    const run = await auto([total, report('Revenue?'), answer]);
+    expect(run.last('report-composed').claims).toMatchObject([{ text: 'Revenue is 37.75.' }]);
+  });
+
   test('cannot cite a result that the model has not yet seen, or one of an earlier run', async () => {
     const run = await auto([[total, answer], answer]);
     expect([run.all('tool-refused').length, run.ending.reason]).toEqual([1, 'answered']);

@@ -18,7 +18,12 @@ const exhibitInput = z.object({
 
 const reportInput = z.object({
   claims: z
-    .array(z.object({ text, evidence: z.array(text).min(1).describe('Result ids, such as r1') }))
+    .array(
+      z.object({
+        text: text.describe('A finding, as a sentence with its figures'),
+        evidence: z.array(text).min(1).describe('Result ids, such as r1'),
+      }),
+    )
     .min(1)
     .max(50),
   exhibits: z.array(exhibitInput).max(6).nullish(),
@@ -39,6 +44,11 @@ function cite(id: string, results: Evidence[]): Evidence {
 }
 
 function checkClaim(claim: { text: string; evidence: string[] }, results: Evidence[]): Claim {
+  if (claim.text.endsWith('?')) {
+    throw new CandorError('invalid_argument', 'A claim is a question.', {
+      hint: 'State the answer that the result shows.',
+    });
+  }
   const cited = [...new Set(claim.evidence.map((id) => cite(id, results)))];
   return { text: claim.text, evidence: cited.map(({ id }) => id), figures: matchFigures(claim.text, cited) };
 }

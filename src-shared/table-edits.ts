@@ -37,5 +37,5 @@ export function editRefusal(table: TableInfo, { readOnly }: { readOnly?: boolean
     return `A ${table.kind === 'time-series' ? 'time series' : table.kind.replace('-', ' ')} cannot be edited here.`;
   }
   if (rowKey(table).length > 0) return undefined;
-  return `${table.name} has no primary key and no unique NOT NULL columns, so its rows cannot be told apart.`;
+  return `${table.name} has no primary key to tell its rows apart, so it cannot be edited.`;
 }

@@ -31,7 +31,7 @@ export function statementsFor(target: Target, table: TableInfo, changes: Change[
 function mismatch(matched: number, noun: string): CandorError {
   return matched === 0
     ? new CandorError('conflict', `The ${noun} was changed or deleted after you read it.`, {
-        hint: `Revert this ${noun} and refresh, then make the change again.`,
+        hint: `Revert this change to see the ${noun} as it is now.`,
       })
     : new CandorError('conflict', `The statement matched ${matched} rows, not one.`, {
         hint: 'The key does not tell these rows apart.',

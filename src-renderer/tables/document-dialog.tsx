@@ -1,12 +1,11 @@
 import { useState } from 'react';
 import { CandorError, type ErrorInfo } from '#shared/errors.ts';
-import { formatJson } from '#shared/json-text.ts';
-import { editableJson, typedJson } from '#shared/mongo/edit.ts';
+import { readableJson, typedJson } from '#shared/mongo/edit.ts';
 import { errorOf } from '../api.ts';
 import { Button, Dialog, ErrorNotice, matchesShortcut, showDialog, TextArea } from '../ui/index.ts';
 
 function DocumentDialog({ document, close }: { document?: string; close(document?: string): void }) {
-  const [text, setText] = useState(() => (document ? formatJson(editableJson(document)) : '{\n  \n}'));
+  const [text, setText] = useState(() => (document ? readableJson(document) : '{\n  \n}'));
   const [error, setError] = useState<ErrorInfo>();
 
   function submit() {

@@ -2,10 +2,12 @@ import type { TableInfo } from '#shared/inventory.ts';
 import { jsonChildren } from '#shared/json-text.ts';
 import { fieldJson, fieldText, sameValue, withField } from '#shared/mongo/edit.ts';
 import type { Cell } from '#shared/result.ts';
+import { api } from '../api.ts';
 import type { CellDecoration, CellPosition, CellRange, GridEditing, RowSource } from '../grid/index.ts';
 import { readCell } from '../grid/index.ts';
+import { tabById } from '../tabs/store.ts';
 import type { StagedRows } from './staged-rows.ts';
-import { stage } from './store.ts';
+import { changeOf, stage, tableState } from './store.ts';
 
 type Rows = Pick<CellRange, 'top' | 'bottom'>;
 
@@ -86,6 +88,12 @@ export class TableEditor implements GridEditing {
       if (before && after.size === 0) staged.delete(original.id);
       else staged.set(original.id, { before, after });
     });
+    // A value that its column cannot hold is reported now, and stays staged so that it can be corrected.
+    const changed = tableState(this.#tabId).staged.get(original.id);
+    const { schema, name: table } = this.#table;
+    const connectionId = tabById(this.#tabId)?.connectionId ?? '';
+    if (changed)
+      await api.tables.statements({ connectionId, table: { schema, name: table }, changes: [changeOf(changed)] });
   }
 
   /** A column that is given no value takes its default. */
@@ -130,7 +138,7 @@ export class TableEditor implements GridEditing {
       const unset = !this.#documents && !staged.after.has(name);
       return {
         tone: 'added',
-        placeholder: unset ? (this.#info(column)?.generated ? 'GENERATED' : 'DEFAULT') : undefined,
+        placeholder: unset ? (this.#info(column)?.generated ? 'auto' : 'default') : undefined,
       };
     }
     const [document] = staged.after.values();

@@ -3,10 +3,8 @@ import { useRef, useState } from 'react';
 import type { Connection } from '#shared/connection.ts';
 import { CandorError } from '#shared/errors.ts';
 import type { TableRef } from '#shared/inventory.ts';
-import { formatJson } from '#shared/json-text.ts';
-import { editableJson } from '#shared/mongo/edit.ts';
+import { readableJson } from '#shared/mongo/edit.ts';
 import type { Tab } from '#shared/rpc/tabs.ts';
-import type { Change } from '#shared/table-edits.ts';
 import { api } from '../api.ts';
 import { connectionById, withPassword } from '../connections/store.ts';
 import {
@@ -25,19 +23,20 @@ import {
   useTask,
 } from '../ui/index.ts';
 import { placeOf } from './place.ts';
-import { changeTable, readAgain, stage, type Staged, type StagedRow, useTableState } from './store.ts';
+import { changeOf, changeTable, readAgain, stage, type Staged, type StagedRow, useTableState } from './store.ts';
 import styles from './tables.module.css';
 
 const listed = 200;
+const shownCharacters = 10_000;
+
+const shortened = (text: string) =>
+  text.length <= shownCharacters
+    ? text
+    : `${text.slice(0, shownCharacters)}\n… and ${formatCount(text.length - shownCharacters)} more characters`;
 
 /** Deletes run first and inserts last, so that a new row can take a key that an old one gives up. */
 const rank = ({ before, removed }: StagedRow) => (removed ? 0 : before ? 1 : 2);
 const inOrder = (staged: Staged) => [...staged].toSorted(([, a], [, b]) => rank(a) - rank(b));
-
-const changeOf = ({ before, after, removed }: StagedRow): Change => ({
-  before,
-  after: removed ? undefined : Array.from(after, ([name, value]) => ({ name, value })),
-});
 
 interface ReviewProps {
   tabId: string;
@@ -137,7 +136,7 @@ function Review({ tabId, connection, table, close }: ReviewProps) {
               (index < listed || id === failedId) && (
                 <li key={id} data-failed={id === failedId || undefined}>
                   <Code
-                    text={documents ? formatJson(editableJson(statement)) : `${statement};`}
+                    text={shortened(documents ? readableJson(statement) : `${statement};`)}
                     language={address.engine}
                     variant="bare"
                   />

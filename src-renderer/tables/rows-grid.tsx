@@ -110,7 +110,7 @@ export function RowsGrid({ reading, readMore, ...open }: RowsGridProps) {
       ...rowActions(position.row, range),
       { label: 'Filter by this value', icon: ListFilter, run: () => filterByCell(position) },
       ...(link ? [link] : []),
-      ...referringRows(tab, table, inventory, shown, position.row),
+      ...referringRows(tab, table, inventory, shown, position),
     ];
   }
 

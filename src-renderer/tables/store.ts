@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Cell } from '#shared/result.ts';
-import type { Field } from '#shared/table-edits.ts';
+import type { Change, Field } from '#shared/table-edits.ts';
 import type { CellPosition } from '../grid/selection.ts';
 import type { Place } from './place.ts';
 
@@ -11,6 +11,11 @@ export interface StagedRow {
   after: ReadonlyMap<string, Cell>;
   removed?: boolean;
 }
+
+export const changeOf = ({ before, after, removed }: StagedRow): Change => ({
+  before,
+  after: removed ? undefined : Array.from(after, ([name, value]) => ({ name, value })),
+});
 
 /** By the row's key, never its place on screen, so that sorting and filtering cannot move an edit to another row. */
 export type Staged = ReadonlyMap<string, StagedRow>;

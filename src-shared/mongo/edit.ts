@@ -49,6 +49,28 @@ export function editableJson(canonical: string): string {
   });
 }
 
+const lineWidth = 76;
+
+function layOut(node: Json, source: string, indent: string): string {
+  if (node.type !== 'object' && node.type !== 'array') return source.slice(node.start, node.end);
+  const inner = `${indent}  `;
+  const [open, close] = node.type === 'object' ? '{}' : '[]';
+  const parts =
+    node.type === 'object'
+      ? node.members.map(({ key, value }) => `${JSON.stringify(key)}: ${layOut(value, source, inner)}`)
+      : node.items.map((item) => layOut(item, source, inner));
+  const fitsLine = indent !== '' && node.end - node.start + indent.length < lineWidth;
+  return fitsLine
+    ? `${open}${parts.join(', ')}${close}`
+    : `${open}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${close}`;
+}
+
+/** `editableJson` for a person: a field to a line, and a short object or array on one. */
+export function readableJson(canonical: string): string {
+  const text = editableJson(canonical);
+  return layOut(parseJson(text), text, '');
+}
+
 /** A number that is not an int or a long when it should be one. */
 const notWhole = (text: string, type: string) =>
   new CandorError(

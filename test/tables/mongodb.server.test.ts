@@ -31,7 +31,9 @@ test('the server sorts and filters by type', async () => {
     [undefined, 'contains', 'a.b', [number]],
     [undefined, 'contains', '.*', []],
   ]) {
-    expect(ids(await open('c', { filters: [{ column, operator, value }] })), `${column} ${operator} ${value}`).toEqual(found);
+    expect(ids(await open('c', { filters: [{ column, operator, value }] })), `${column} ${operator} ${value}`).toEqual(
+      found,
+    );
   }
 });
 
@@ -40,14 +42,20 @@ test('only changed fields are set, and every value keeps its type', async () => 
   const [first] = (await open('c')).rows;
   await run(change('{"$set": {"ship.zip": "008"}}'));
   const outcome = await apply('c', retype(first, /5\.0(.*)Oslo/, '6$1Lima'));
-  expect(JSON.parse(outcome.statements[0]).update).toEqual({ $set: { d: { $numberDouble: '6' }, 'ship.city': 'Lima' } });
-  expect((await open('c')).values[0]).toEqual([first[0].value.replace('5.0', '6.0').replace('Oslo', 'Lima').replace('"007"', '"008"')]);
+  expect(JSON.parse(outcome.statements[0]).update).toEqual({
+    $set: { d: { $numberDouble: '6' }, 'ship.city': 'Lima' },
+  });
+  expect((await open('c')).values[0]).toEqual([
+    first[0].value.replace('5.0', '6.0').replace('Oslo', 'Lima').replace('"007"', '"008"'),
+  ]);
 });
 
 test('documents are added and deleted, and fields added and removed', async () => {
   const { open, apply } = await tableStudio('mongodb', script);
   const [first, second, third] = (await open('c')).rows;
-  const edited = edit(second, (text) => withField(withField(text, 'm', undefined), 'n', fieldJson('3', '{"$numberLong":"1"}')));
+  const edited = edit(second, (text) =>
+    withField(withField(text, 'm', undefined), 'n', fieldJson('3', '{"$numberLong":"1"}')),
+  );
   const added = { after: [{ name: 'document', value: typedJson('{"_id": 0, "x": 1.0}') }] };
   expect(await apply('c', { before: first }, { before: third }, edited, added)).toMatchObject({ applied: 4 });
   expect((await open('c')).values.flat()).toEqual([

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StagedRows } from '#renderer/tables/staged-rows.ts';
-import { editableJson, fieldJson, fieldText, sameValue, typedJson } from '#shared/mongo/edit.ts';
+import { fieldJson, fieldText, readableJson, sameValue, typedJson } from '#shared/mongo/edit.ts';
 
 const columns = ['id', 'body', 'storage'].map((name) => ({ name, type: '', kind: 'other' }));
 const long = 'x'.repeat(999);
@@ -73,7 +73,7 @@ test('a value that is opened and closed unchanged is the same value, of the same
   fc.assert(
     fc.property(value, (chosen) => {
       const canonical = JSON.stringify(chosen);
-      for (const again of [typedJson(editableJson(canonical)), fieldJson(fieldText(canonical), canonical)]) {
+      for (const again of [typedJson(readableJson(canonical)), fieldJson(fieldText(canonical), canonical)]) {
         expect([sameValue(again, canonical), types(again)]).toEqual([true, types(canonical)]);
       }
     }),

@@ -21,8 +21,15 @@ export async function tableStudio(engine, script, settings = {}) {
     const range = { top: 0, bottom: result.rowCount - 1, left: 0, right: result.columns.length - 1 };
     const cells = result.rowCount > 0 ? await api.results.read({ resultId: result.id, ...range }) : [];
     const columns = hasStorage ? result.columns.slice(0, -1) : result.columns;
-    const rows = cells.map((row) => columns.map(({ name }, at) => ({ name, value: row[at], storage: hasStorage ? row.at(-1)[at] : undefined })));
-    return { rows, more, values: rows.map((row) => row.map(({ value }) => value)), count: () => api.tables.count(request) };
+    const rows = cells.map((row) =>
+      columns.map(({ name }, at) => ({ name, value: row[at], storage: hasStorage ? row.at(-1)[at] : undefined })),
+    );
+    return {
+      rows,
+      more,
+      values: rows.map((row) => row.map(({ value }) => value)),
+      count: () => api.tables.count(request),
+    };
   }
 
   async function apply(name, ...changes) {

@@ -1,10 +1,12 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
 import { MongoClient } from 'mongodb';
 import pg from 'pg';
 import { createAuthority } from '../test/support/certificates.ts';
 import { createMongoDatabase, createPostgresDatabase, startPostgres } from '../test/support/servers.ts';
-import { createKey, sshUser, startSshd } from '../test/support/sshd.ts';
+import { createKey, sshHome, sshUser, startSshd } from '../test/support/sshd.ts';
 import { openStudio, type Studio } from './support/studio.ts';
 
 test.describe.configure({ mode: 'serial' });
@@ -15,7 +17,13 @@ let orders, stock;
 test.beforeAll(async () => {
   orders = await createPostgresDatabase('CREATE TABLE orders AS SELECT 1 AS id');
   stock = await createPostgresDatabase('CREATE TABLE stock (id int)');
-  studio = await openStudio(orders.url);
+  // The developer's own SSH settings must play no part.
+  const env = {
+    HOME: sshHome(),
+    SSH_AUTH_SOCK: '',
+    XAUTHORITY: process.env.XAUTHORITY ?? join(homedir(), '.Xauthority'),
+  };
+  studio = await openStudio(orders.url, { env });
 });
 test.afterAll(() => studio.close());
 test.afterEach(() => expect(studio.errors).toEqual([]));

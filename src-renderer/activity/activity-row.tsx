@@ -21,7 +21,7 @@ export function ActivityRow({ activity, engine, onStop }: Props) {
         <strong>{formatDuration(elapsedMs)}</strong>
         <Badge tone={state === 'active' ? 'accent' : 'warning'}>{state}</Badge>
         <span className="truncate">{[user, database, owner].filter(Boolean).join(' · ')}</span>
-        <IconButton icon={Copy} size="sm" label="Copy the statement" onPress={() => void copyText(statement)} />
+        <IconButton icon={Copy} size="sm" label="Copy the statement" onPress={() => copyText(statement)} />
         {onStop && running && (
           <Button size="sm" icon={CircleStop} aria-label={`Stop ${owner}`} onPress={() => onStop(activity)}>
             Stop

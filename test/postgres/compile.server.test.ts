@@ -66,6 +66,11 @@ test('runs nothing, keeps no lock and waits for none', async () => {
   expect(await compile('TABLE book')).toMatchObject({ kind: 'not-checked', why: expect.stringContaining('lock') });
 });
 
+test('does not object to a tab’s temporary table', async () => {
+  await (await openSession(connect(url))).run('CREATE TEMP TABLE scratch (n int)');
+  expect(await compile('SELECT n FROM scratch')).toMatchObject({ kind: 'not-checked' });
+});
+
 test('does not read a literal whose domain check has an effect', async () => {
   const other = connect(
     (await createPostgresDatabase('CREATE DOMAIN held AS int CHECK (pg_try_advisory_lock(VALUE))')).url,

@@ -1,20 +1,25 @@
+import { chmodSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { createAuthority } from '../support/certificates.ts';
-import { createPostgresDatabase, freePort, startPostgres } from '../support/servers.ts';
+import { createPostgresDatabase, freePort, scratchDir, startPostgres } from '../support/servers.ts';
 import { connect, openSession, providerFor, signal } from './support.ts';
 
 const password = 'p@ss word+%';
 const hba = `
+  local     all postgres                 scram-sha-256
   host      all postgres    127.0.0.1/32 scram-sha-256
   hostssl   all only_tls    127.0.0.1/32 trust
   hostnossl all only_plain  127.0.0.1/32 trust
   hostssl   all holder      127.0.0.1/32 cert`;
 
-let server, authority, stranger, holder;
+let sockets, server, authority, stranger, holder;
 beforeAll(async () => {
   [authority, stranger] = [await createAuthority(), await createAuthority()];
   holder = authority.issue('holder', 'sesame');
-  server = await startPostgres({ password, hba, tls: { ...authority.issue('localhost'), ca: authority.ca } });
+  sockets = scratchDir();
+  chmodSync(sockets, 0o777);
+  const args = [`--unix_socket_directories=${sockets}`];
+  server = await startPostgres({ args, password, hba, tls: { ...authority.issue('localhost'), ca: authority.ca } });
   const provider = providerFor(server.url);
   const { run } = await openSession(provider);
   for (const role of ['only_tls', 'only_plain', 'holder']) await run(`CREATE ROLE ${role} LOGIN`);
@@ -87,8 +92,8 @@ test('a missing or wrong password is asked for', async () => {
   expect(await transport({}, { password: undefined })).toBe('encrypted');
 });
 
-test('an encrypted session can be cancelled', async () => {
-  const { run } = await openSession(connect(server.url, { sslMode: 'require' }));
+test.each(['TLS', 'a Unix socket'])('a statement over %s can be cancelled', async (way) => {
+  const { run } = await openSession(connect(server.url, way === 'TLS' ? { sslMode: 'require' } : { host: sockets }));
   await expect(run('SELECT pg_sleep(600)', { signal: AbortSignal.timeout(30) })).rejects.toMatchObject({
     code: 'cancelled',
   });

@@ -21,5 +21,5 @@ test('messages come out whole however the stream is cut, and a declined one is p
     for (let at = 0, i = 0; at < stream.length; i++) reader.push(stream.subarray(at, (at += sizes[i % sizes.length])));
     expect(seen).toEqual(frames.filter(({ length }) => length < 30));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  return fc.assert(property, { seed: 1, numRuns: 300 });
 });

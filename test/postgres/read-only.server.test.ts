@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createPostgresDatabase, until } from '../support/servers.ts';
 import { connect, openSession, providerFor, read, signal } from './support.ts';
@@ -276,6 +277,31 @@ test('refuses a name that a server in another encoding would fold differently', 
   const latin = connect(database.url, { database: name });
   await refused(read(latin, 'SELECT 1 AS PRÉNOM'), 'LATIN1');
   expect((await read(latin, `SELECT 'É' AS "PRÉNOM", 1 AS prénom`)).rows).toEqual([['É', '1']]);
+});
+
+test('a harmful call or a withheld column is found at any depth, and a harmless value is not blamed', async () => {
+  const wrappers = [
+    (value) => `(SELECT ${value})`,
+    (value) => `(WITH w AS (SELECT ${value} AS v) SELECT v FROM w)`,
+    (value) => `(SELECT '' WHERE false UNION ALL SELECT ${value})`,
+    (value) => `(SELECT v FROM unnest(ARRAY[${value}]) v)`,
+    (value) => `(SELECT '' FROM loan a JOIN loan b ON ${value} > '' LIMIT 1)`,
+    (value) => `(SELECT first_value(''::text) OVER (ORDER BY ${value}) FROM loan)`,
+    (value) => `(SELECT '' LIMIT length(${value}))`,
+    (value) => `(VALUES (${value}))`,
+    (value) => `CASE WHEN false THEN ${value} END`,
+    (value) => `coalesce(/* '; */ ${value}, $$;$$)`,
+    (value) => `xmlelement(name x, ${value})::text`,
+    (value) => `(ROW(${value}::text)).f1`,
+  ];
+  const withheld = [{ schema: 'public', table: 'member', column: 'phone' }];
+  const property = fc.asyncProperty(fc.array(fc.constantFrom(...wrappers), { maxLength: 4 }), async (layers) => {
+    const around = (value) => `SELECT ${layers.reduce((inner, wrap) => wrap(inner), value)} FROM member m`;
+    await read(provider, around('m.name'), { withheld });
+    await refused(read(provider, around('m.phone'), { withheld }), 'withheld');
+    await refused(read(provider, around('hold(1)::text')), 'hold()');
+  });
+  await fc.assert(property, { seed: 7, numRuns: 40 });
 });
 
 describe('budgets', () => {

@@ -38,6 +38,14 @@ test('reports commands, counts and notices', async () => {
   expect((await run("DO $$ BEGIN RAISE NOTICE 'hello'; END $$")).notices).toEqual(['NOTICE: hello']);
 });
 
+test('a notification that came between statements is shown with the next', async () => {
+  const provider = connect(url);
+  const [listener, sender] = [await openSession(provider), await openSession(provider)];
+  await listener.run('LISTEN news');
+  await sender.run("NOTIFY news, 'hello'");
+  expect(await until(async () => (await listener.run('SELECT 1')).notices[0])).toBe('NOTIFY news: hello');
+});
+
 test('an error is placed in UTF-16 units of the text as written', async () => {
   const { run } = await openSession(connect(url));
   const text = "SELECT '😀😀', $12::int, nope FROM item";

@@ -1,18 +1,20 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect as dial } from 'node:net';
 import { join } from 'node:path';
 import ssh2 from 'ssh2';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { MongoProvider } from '#main/providers/mongodb/provider.ts';
 import { parseConnectionString } from '#shared/connection-string/parse.ts';
+import { createAuthority } from '../support/certificates.ts';
 import {
   createMongoDatabase,
   createPostgresDatabase,
   freePort,
   scratchDir,
   startDaemon,
+  startMongo,
   until,
 } from '../support/servers.ts';
 import { createKey, openSsh, sshHome, sshUser, startSshd } from '../support/sshd.ts';
@@ -57,6 +59,32 @@ test('MongoDB is reached through it too, one server at a time', async () => {
   expect((await schema({})).sampled).toBe(true);
   await expect(schema({ hosts: [`127.0.0.1:${await freePort()}`] })).rejects.toThrow('SSH server cannot reach');
   await expect(schema({ hosts: [...address.hosts, ...address.hosts] })).rejects.toThrow('one MongoDB server');
+});
+
+test('MongoDB’s certificate is checked against its own name, with or without the tunnel', async () => {
+  const authority = await createAuthority();
+  const tls = { ...authority.issue('localhost'), ca: authority.ca };
+  const { cert, key: clientKey } = authority.issue('client');
+  const identity = join(scratchDir(), 'client.pem');
+  writeFileSync(identity, readFileSync(cert, 'utf8') + readFileSync(clientKey, 'utf8'));
+  vi.unstubAllEnvs();
+  const server = await startMongo({ tls, args: ['--tlsMode', 'requireTLS'] });
+  onTestFinished(() => server.stop());
+  useHome({ known_hosts: listed(sshd) });
+
+  const options = { tls: 'true', tlsCAFile: authority.ca, tlsCertificateKeyFile: identity };
+  function databases(host, through) {
+    const provider = new MongoProvider(
+      { engine: 'mongodb', hosts: [`${host}:${server.port}`], database: 'test', options, ssh: through },
+      {},
+    );
+    return provider.listDatabases(signal).finally(() => provider.close());
+  }
+  for (const through of [undefined, ssh]) {
+    expect(await databases('localhost', through)).toContain('admin');
+    await expect(databases('127.0.0.1', through)).rejects.toThrow('does not match');
+  }
+  expect(server.log()).toContain('CN=client');
 });
 
 test('an unknown host is refused until its key is accepted', async () => {

@@ -33,7 +33,11 @@ export async function describe(wire: Wire, statement: string, signal: AbortSigna
   let fields: Field[] = [];
   await wire.exchange(
     [...analyse(statement), sync],
-    { message: (message) => void (message.name === 'rowDescription' && (fields = message.fields)) },
+    {
+      message(message) {
+        if (message.name === 'rowDescription') fields = message.fields;
+      },
+    },
     signal,
   );
   return fields;

@@ -144,7 +144,7 @@ export class ResultStream implements Listener {
     this.#deliver(() =>
       Array.isArray(columns)
         ? this.#sink.columns(columns)
-        : columns.then((named) => void (this.#stopped || this.#sink.columns(named))),
+        : columns.then((named) => (this.#stopped ? undefined : this.#sink.columns(named))),
     );
   }
 

@@ -77,7 +77,9 @@ export class Tunnel {
   #connected(): Promise<Client> {
     if (this.#client) return this.#client;
     const client = (this.#client = this.#connect());
-    const forget = () => void (this.#client === client && (this.#client = undefined));
+    const forget = () => {
+      if (this.#client === client) this.#client = undefined;
+    };
     client.then((ready) => ready.once('close', forget), forget);
     return client;
   }

@@ -17,6 +17,21 @@ const notChecked = (why: string) => ({ kind: 'not-checked', why }) as const;
 
 /** Has the server resolve a statement's names: Parse and Describe, never Bind. */
 export async function compile(wire: Wire, statement: string, signal: AbortSignal): Promise<CompileCheck> {
+  const check = await resolveNames(wire, statement, signal);
+  if (check.kind !== 'failed' || check.cause !== 'unknown-table' || !check.name) return check;
+  await command(wire, 'ROLLBACK', signal);
+  const temporary = await select(
+    wire,
+    "SELECT FROM pg_class WHERE relname = $1 AND relpersistence = 't'",
+    [check.name],
+    signal,
+  );
+  return temporary.length > 0
+    ? notChecked(`${check.name} is a temporary table, which only its own session can see.`)
+    : check;
+}
+
+async function resolveNames(wire: Wire, statement: string, signal: AbortSignal): Promise<CompileCheck> {
   await loadParser();
   await command(
     wire,

@@ -40,7 +40,9 @@ class Collector implements DdlNames {
   definitions(tree: unknown, ownTable?: string): string[] {
     const columns: string[] = [];
     walk(tree, {
-      IndexElem: ({ name }) => void (name && columns.push(name)),
+      IndexElem: ({ name }) => {
+        if (name) columns.push(name);
+      },
       ColumnRef: ({ fields }) => {
         const parts = nameParts(fields);
         if (parts.length === 1) columns.push(...parts.filter(Boolean));

@@ -13,7 +13,7 @@ export function QueryView({ tab }: { tab: Tab }) {
   const [Results] = contributions('resultsPane');
   return (
     <Panes orientation="vertical">
-      <RememberedPane id="editor" defaultSize={310} minSize={64}>
+      <RememberedPane id="editor" defaultSize={316} minSize={64}>
         <EditorPane tab={tab} />
       </RememberedPane>
       <Divider label="Resize the editor" />

@@ -52,6 +52,19 @@ function Schema({ connection, schema = {} }: { connection: Connection; schema?: 
   return <ErrorState title="The schema could not be read" error={error} actions={actions} />;
 }
 
+/** The views that belong to no connection. */
+function Places() {
+  const places = commandActions('library.history', 'library.saved', 'audit.open', 'settings.open');
+  return (
+    <div className={styles.places}>
+      {places.map(
+        ({ title, icon, shortcut, run }) =>
+          icon && <IconButton key={title} icon={icon} label={title} shortcut={shortcut} onPress={() => attempt(run)} />,
+      )}
+    </div>
+  );
+}
+
 export function Sidebar() {
   const connection = useActiveConnection();
   const schema = useConnections(({ schemas }) => schemas[connection?.id ?? '']);
@@ -85,6 +98,7 @@ export function Sidebar() {
           Its tables will be listed here.
         </Empty>
       )}
+      <Places />
     </nav>
   );
 }

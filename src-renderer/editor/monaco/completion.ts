@@ -57,7 +57,8 @@ function provideCompletionItems(model: editor.ITextModel, position: Position): l
     suggestions: suggestions
       .filter((suggestion) => kept.has(suggestion))
       .map(({ label, insert = label, kind, detail }, index) => ({
-        label: { label, description: detail },
+        // The space keeps the two apart for a screen reader.
+        label: { label, description: detail && ` ${detail}` },
         kind: kinds[kind],
         range,
         insertText: insert,

@@ -27,8 +27,8 @@ const colors = {
   'input.border': '--border-strong',
   'list.hoverBackground': '--bg-hover',
   'textLink.foreground': '--accent-text',
-  'scrollbarSlider.background': '--bg-active',
-  'scrollbarSlider.hoverBackground': '--border-strong',
+  'scrollbarSlider.background': '--border-strong',
+  'scrollbarSlider.hoverBackground': '--color-gray',
 };
 
 function paint() {

@@ -26,6 +26,8 @@ const renderer = { regex: '^#renderer/|/src-renderer/', message: 'What both side
 
 /** The format of rows, which reaches no database. */
 const ROWS = ['row-batch', 'sinks'];
+/** The process that reads and writes data files for an import or an export. */
+const FILES = '!**/providers/duckdb/scratch-worker.ts';
 
 function otherLayers(layer: string, allowed: string[]) {
   const forbidden = FOLDERS.filter((folder) => ![layer, ...allowed, ...LEAVES].includes(folder));
@@ -33,6 +35,7 @@ function otherLayers(layer: string, allowed: string[]) {
     group: [
       ...forbidden.flatMap((folder) => ['#main', '**/..', '**/src-main'].map((from) => `${from}/${folder}/**`)),
       ...ROWS.map((file) => `!**/providers/${file}.ts`),
+      ...(layer === 'transfer' ? [FILES] : []),
     ],
     allowTypeImports: true,
     message: `src-main/${layer} may import only ${['shared', ...allowed, ...LEAVES].join(', ')}.`,

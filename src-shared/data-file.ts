@@ -55,11 +55,13 @@ export type FileChoices = z.infer<typeof fileChoicesSchema>;
 export interface FileColumn {
   name: string;
   type: ValueType;
-  /** The most digits before and after the point, in a number or in the seconds of a time. */
+  /** The most digits before and after the point, in a number or in the seconds of a time. 64-bit integers count as 18. */
   whole: number;
   fraction: number;
   /** DuckDB's name for the type that a Parquet file declares. */
   declared?: string;
+  /** Why a column that looks typed is text. */
+  note?: string;
 }
 
 /** A value that can be read in two ways. Its column is text until the person chooses. */
@@ -80,7 +82,7 @@ export interface FileSummary {
   /** The first rows, as they will be loaded. */
   preview: Row[];
   questions: FileQuestion[];
-  /** What was skipped, and why a column that looks typed is text. */
+  /** What was skipped or assumed. */
   notes: string[];
 }
 

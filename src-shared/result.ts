@@ -31,15 +31,15 @@ export interface Table {
   truncated: boolean;
 }
 
-/** An object's keys must differ, so a second `id` becomes `id_2`. */
-export function distinctNames(columns: Column[]): string[] {
-  const taken = new Set(columns.map(({ name }) => name));
+/** An object's keys must differ, so a second `id` becomes `id_2`. Names that `fold` alike count as the same. */
+export function distinctNames(columns: { name: string }[], fold = (name: string) => name): string[] {
+  const taken = new Set(columns.map(({ name }) => fold(name)));
   const seen = new Set<string>();
   return columns.map(({ name }) => {
     let distinct = name;
-    for (let n = 2; seen.has(name) && taken.has(distinct); n++) distinct = `${name}_${n}`;
-    seen.add(name);
-    taken.add(distinct);
+    for (let n = 2; seen.has(fold(name)) && taken.has(fold(distinct)); n++) distinct = `${name}_${n}`;
+    seen.add(fold(name));
+    taken.add(fold(distinct));
     return distinct;
   });
 }

@@ -7,6 +7,7 @@ import { results } from './results.ts';
 import { tables } from './tables.ts';
 import { sharing } from './sharing.ts';
 import { library, tabs } from './tabs.ts';
+import { transfer } from './transfer.ts';
 
 /** Every start loads these files, so a handler imports anything heavy when it is called. */
 export const router = {
@@ -20,4 +21,5 @@ export const router = {
   tables,
   sharing,
   tabs,
+  transfer,
 };

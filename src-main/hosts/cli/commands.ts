@@ -4,6 +4,7 @@ import type { Command } from './command.ts';
 export const commands: Record<string, { summary: string; load: () => Promise<{ command: Command }> }> = {
   web: { summary: 'Serve the studio to a browser on this machine', load: () => import('./web.ts') },
   query: { summary: 'Run a statement or a script, in one session', load: () => import('./query.ts') },
+  import: { summary: 'Load a CSV, JSON or Parquet file into a table', load: () => import('./import.ts') },
   schema: { summary: 'List tables and columns', load: () => import('./schema.ts') },
   check: { summary: 'Check a statement without running it', load: () => import('./check.ts') },
   plan: { summary: 'Have a model draft one statement, and check it', load: () => import('./plan.ts') },

@@ -1,7 +1,8 @@
+import { addAbortListener } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { CandorError } from '#shared/errors.ts';
+import { CandorError } from '#shared/errors.ts';
 import { type LaunchChild, WorkerProcess } from '../worker-process.ts';
 import type { DuckDbMethods } from './worker.ts';
 
@@ -14,6 +15,16 @@ export class ScratchWorker extends WorkerProcess<DuckDbMethods> implements Async
     // Each running statement holds one of the child's libuv threads, and four would let slow tabs starve the sidebar.
     process.env.UV_THREADPOOL_SIZE ??= '32';
     super('duckdb', launch);
+  }
+
+  /** For a process that has one job: aborting ends it, which stops whatever it is doing. */
+  async callUntil<Name extends keyof DuckDbMethods>(
+    signal: AbortSignal,
+    method: Name,
+    input: Parameters<DuckDbMethods[Name]>[0],
+  ): Promise<Awaited<ReturnType<DuckDbMethods[Name]>>> {
+    using _listener = addAbortListener(signal, () => void this.kill(new CandorError('cancelled', 'Cancelled.')));
+    return await this.call(method, input);
   }
 
   override async kill(reason?: CandorError): Promise<void> {

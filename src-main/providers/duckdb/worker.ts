@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { CandorError } from '#shared/errors.ts';
 import type { TableRef } from '#shared/inventory.ts';
 import type { Cell } from '#shared/result.ts';
-import type { WorkerContext } from '../worker-protocol.ts';
+import type { WorkerContext, WorkerMethods } from '../worker-protocol.ts';
 import { serveWorker } from '../worker-serve.ts';
 import { compile } from './compile.ts';
 import { interruptible } from './connection.ts';
@@ -21,18 +21,12 @@ const sessions = new Map<number, WorkerSession>();
 const underWay = new Set<Promise<unknown>>();
 let nextSession = 0;
 
-/** Keeps the instance open while the work runs, and words the engine's errors. */
+/** Keeps the instance open while the work runs. */
 function served<Input, Output>(work: (input: Input, context: WorkerContext) => Promise<Output>) {
-  return async (input: Input, context: WorkerContext): Promise<Output> => {
+  return (input: Input, context: WorkerContext): Promise<Output> => {
     const running = host.ready(context.signal).then(() => work(input, context));
     underWay.add(running);
-    try {
-      return await running;
-    } catch (error) {
-      throw toCandorError(error);
-    } finally {
-      underWay.delete(running);
-    }
+    return running.finally(() => underWay.delete(running));
   };
 }
 
@@ -88,6 +82,16 @@ const methods = {
 
 export type DuckDbMethods = typeof methods;
 
-serveWorker(methods);
+const withWordedErrors = Object.entries<WorkerMethods[string]>(methods).map(([name, method]) => [
+  name,
+  async (input: never, context: WorkerContext) => {
+    try {
+      return await method(input, context);
+    } catch (error) {
+      throw toCandorError(error);
+    }
+  },
+]);
+serveWorker(Object.fromEntries(withWordedErrors));
 // An orphan would keep the file locked until its statement ended.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));

@@ -1,17 +1,16 @@
+import { runsAsFormula } from '#shared/spreadsheet.ts';
 import { CellReader, encodeRows, type RowBatch } from '../../providers/row-batch.ts';
 import type { Format } from './format.ts';
 
-const [quote, comma, newline, apostrophe, space] = [0x22, 0x2c, 0x0a, 0x27, 0x20];
+const [quote, comma, newline, apostrophe] = [0x22, 0x2c, 0x0a, 0x27];
 const byteSet = (characters: string) =>
   Uint8Array.from({ length: 256 }, (_, byte) => +characters.includes(String.fromCharCode(byte)));
 const needsQuotes = byteSet('",\r\n');
-const opensFormula = byteSet('=+-@\t\r');
-const plainNumber = /^ *[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+/** The signs, white space, and the first bytes of Unicode's other spaces. Only such a cell is decoded. */
+const mayOpenFormula = byteSet('=+-@ \t\n\v\f\r\xc2\xe1\xe2\xe3\xef');
 
-function runsAsFormula({ buffer, start, end }: CellReader): boolean {
-  let first = start;
-  while (first < end && buffer[first] === space) first++;
-  return first < end && opensFormula[buffer[first]!] === 1 && !plainNumber.test(buffer.toString('latin1', start, end));
+function needsEscape({ buffer, start, end }: CellReader): boolean {
+  return start < end && mayOpenFormula[buffer[start]!] === 1 && runsAsFormula(buffer.toString('utf8', start, end));
 }
 
 /** Copies a cell as it is, or gives -1 at the first byte that needs quotes. */
@@ -51,7 +50,7 @@ function csvFormat(forSpreadsheets: boolean): Format {
           if (column > 0) output[at++] = comma;
           reader.next();
           if (reader.isNull) continue;
-          const escape = forSpreadsheets && runsAsFormula(reader);
+          const escape = forSpreadsheets && needsEscape(reader);
           if (escape) escaped++;
           const mustQuote = escape || reader.start === reader.end || (batch.width === 1 && isEndMarker(reader));
           const bareEnd = mustQuote ? -1 : copyBare(reader, output, at);

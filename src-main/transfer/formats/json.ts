@@ -1,4 +1,5 @@
-import type { Column, Row } from '#shared/result.ts';
+import { isJson } from '#shared/json-text.ts';
+import { type Cell, type Column, distinctNames, type Row } from '#shared/result.ts';
 import { decodeRows } from '../../providers/row-batch.ts';
 import { type Format, holdsDocuments } from './format.ts';
 
@@ -22,23 +23,46 @@ export const json: Format = (columns) => {
   };
 };
 
-/** An object's keys must differ, so a second `id` becomes `id_2`. */
-export function distinctNames(columns: Column[]): string[] {
-  const taken = new Set(columns.map(({ name }) => name));
-  const seen = new Set<string>();
-  return columns.map(({ name }) => {
-    let distinct = name;
-    for (let n = 2; seen.has(name) && taken.has(distinct); n++) distinct = `${name}_${n}`;
-    seen.add(name);
-    taken.add(distinct);
-    return distinct;
-  });
+const jsonNumber = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
+
+/** A number keeps its digits as the engine wrote them. What JSON has no form for, such as NaN, is a string. */
+function jsonValue(cell: Cell, kind: Column['kind']): string {
+  if (cell === null) return 'null';
+  if ((kind === 'number' || kind === 'boolean') && jsonNumber.test(cell)) return cell;
+  if (kind === 'boolean' && /^(t|f|true|false)$/.test(cell)) return String(cell.startsWith('t'));
+  if (kind === 'json' && isJson(cell)) return cell.replaceAll(/[\r\n]/g, ' ');
+  return JSON.stringify(cell);
+}
+
+function objectWriter(columns: Column[]): (row: Row) => string {
+  if (holdsDocuments(columns)) return ([document]) => document ?? '{}';
+  const keys = distinctNames(columns).map((name) => `${JSON.stringify(name)}:`);
+  return (row) => `{${row.map((cell, i) => keys[i] + jsonValue(cell, columns[i]!.kind)).join(',')}}`;
 }
 
 /** One object a line. */
 export const jsonLines: Format = (columns) => {
-  const keys = distinctNames(columns).map((name) => `${JSON.stringify(name)}:`);
-  const object = (row: Row) => `{${row.map((cell, i) => keys[i] + JSON.stringify(cell)).join(',')}}\n`;
-  const line = holdsDocuments(columns) ? (row: Row) => `${row[0]}\n` : object;
-  return { head: '', rows: (batch) => decodeRows(batch).map(line).join(''), tail: () => '' };
+  const object = objectWriter(columns);
+  return {
+    head: '',
+    rows: (batch) =>
+      decodeRows(batch)
+        .map((row) => `${object(row)}\n`)
+        .join(''),
+    tail: () => '',
+  };
+};
+
+/** An array of objects. */
+export const jsonArray: Format = (columns) => {
+  const object = objectWriter(columns);
+  let written = 0;
+  return {
+    head: '[',
+    rows: (batch) =>
+      decodeRows(batch)
+        .map((row) => (written++ > 0 ? ',\n' : '\n') + object(row))
+        .join(''),
+    tail: () => '\n]\n',
+  };
 };

@@ -77,6 +77,14 @@ function isOneColumn(records: CsvRecord[], usualDelimiter: boolean): boolean {
   return rows.length < 2 || !isHeader(rows) || !(gap || usualDelimiter || namesValues);
 }
 
+/** In order of likelihood. Under one name, nothing but numbers with decimal commas is one column. */
+function usualDelimiters(path: string, text: string): string[] {
+  const [name = '', ...values] = text.split(/\r\n?|\n/, sampleRecords).slice(0, -1);
+  if (!name.includes(',') && values.length > 0 && values.every((value) => /^(-?\d[\d.]*(,\d+)?)?$/.test(value)))
+    return [';', '\t', '|'];
+  return /\.tsv(\.gz)?$/i.test(path) ? ['\t', ',', ';', '|'] : [',', ';', '\t', '|'];
+}
+
 export async function findLayout(file: SourceContext): Promise<CsvLayout> {
   const { text, whole } = await readHead(file);
   if (text.startsWith('```')) throw badFile(file.path, 'Line 1 is a Markdown code fence.', 'Remove the ``` lines.');
@@ -84,7 +92,7 @@ export async function findLayout(file: SourceContext): Promise<CsvLayout> {
     throw badFile(file.path, 'It is not UTF-8 text.', 'Save it as CSV in UTF-8, or import it and name its encoding.');
   }
   const declared = /^"?sep=([,;|\t])"?[\r\n]/i.exec(text)?.[1];
-  const usual = /\.tsv(\.gz)?$/i.test(file.path) ? ['\t', ',', ';', '|'] : [',', ';', '\t', '|'];
+  const usual = usualDelimiters(file.path, text);
   const splits = (declared ? [declared] : usual).map((delimiter) => {
     const all = new CsvSplitter(delimiter).take(text, whole).records.slice(declared ? 1 : 0, sampleRecords);
     const records = all.filter((record) => filledCount(record) > 0);

@@ -1,13 +1,13 @@
 import { createWriteStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { distinctNames } from '#shared/distinct-names.ts';
 import type { Cell } from '#shared/result.ts';
 import { select } from '../connection.ts';
 import { type CsvLayout, findLayout } from './csv-layout.ts';
 import { type CsvRecord, CsvSplitter, isFilled } from './csv-records.ts';
 import {
   badFile,
+  columnNames,
   counted,
   lineSizeOptions,
   literal,
@@ -135,7 +135,7 @@ export async function openCsv(file: SourceContext): Promise<Source> {
   const { from, rowCount, filled } = direct ?? (await survey(file, await tidyCopy(file, layout, notes), layout));
 
   const width = layout.names.findLastIndex((name, index) => name !== '' || filled[index]! > 0) + 1;
-  const names = distinctNames(layout.names.slice(0, width).map((name, index) => name || `column_${index + 1}`));
+  const names = columnNames(layout.names.slice(0, width));
   const unspaced = (column: string) => `nullif(if(${column}[1] = ' ', ${column}[2:], ${column}), '')`;
   return {
     from,

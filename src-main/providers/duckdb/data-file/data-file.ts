@@ -29,8 +29,8 @@ export interface Reading {
 }
 
 export interface ReadingChoices extends FileChoices {
-  /** Types that an existing table has. Unlike the person's own, one that does not fit leaves the text to the engine. */
-  preferred?: FileChoices['types'];
+  /** Dates and times in ISO 8601 are passed on as they are written, for an engine that stores them as text. */
+  keepIso?: boolean;
 }
 
 const openers = { csv: openCsv, json: openJson, parquet: openParquet };
@@ -85,8 +85,11 @@ function asDeclared(
 
 const asText = ({ name, text }: SourceColumn): TypedColumn => ({ name, type: 'text', whole: 0, fraction: 0, text });
 
-function asFit(column: SourceColumn, { spelling, whole, fraction }: Fit): TypedColumn {
-  const text = spelling.value(spelling.type === 'json' ? `nullif(${column.text}, '')` : trimmed(column));
+function asFit(column: SourceColumn, { spelling, whole, fraction }: Fit, { keepIso }: ReadingChoices): TypedColumn {
+  const written = spelling.type === 'json' ? `nullif(${column.text}, '')` : trimmed(column);
+  const value = spelling.value(written);
+  const keep = keepIso && spelling.type.startsWith('timestamp');
+  const text = keep ? `if(${written} LIKE '____-__-__%', ${written}, ${value})` : value;
   return { name: column.name, type: spelling.type, whole, fraction, text };
 }
 
@@ -145,8 +148,7 @@ export class DataFile {
   async read(choices: ReadingChoices): Promise<Reading> {
     const { source } = this;
     const { connection, path } = this.#context;
-    const demanded = this.#byColumn(choices.types);
-    const asked = new Map([...this.#byColumn(choices.preferred), ...demanded]);
+    const asked = this.#byColumn(choices.types);
     const typed = new Map(source.columns.map((column) => [column, withoutInference(column, asked.get(column))]));
     const open = source.columns
       .filter((column) => !typed.get(column))
@@ -155,25 +157,24 @@ export class DataFile {
     settleByNeighbours(inferences);
 
     const questions = new Map<string, FileQuestion>();
-    const notes: string[] = [];
+    let explained = 0;
     for (const inference of inferences) {
-      const { column, fits, nearest } = inference;
+      const { column, fits, nearest, asked: demand } = inference;
       const question = fits.length > 1 ? await findQuestion(connection, source, inference) : undefined;
-      const demand = demanded.get(column);
       if (question) {
         if (!questions.has(question.choice)) questions.set(question.choice, question);
       } else if (fits[0]) {
-        typed.set(column, asFit(column, fits[0]));
+        typed.set(column, asFit(column, fits[0], choices));
       } else if (demand) {
         const where = (await findMisfit(connection, source, inference)) ?? `${column.name} has a value`;
         throw badFile(path, `${where}, which is not ${nouns[demand]}.`, 'Mend the value, or read the column as text.');
-      } else if (nearest && !inference.asked && notes.length < notesGiven) {
+      } else if (nearest && explained++ < notesGiven) {
         const where = await findMisfit(connection, source, inference);
-        if (where) notes.push(`${where}, so that column is text.`);
+        if (where) typed.set(column, { ...asText(column), note: `${where}, so that column is text.` });
       }
     }
     const columns = source.columns.map((column) => typed.get(column) ?? asText(column));
-    return { columns, questions: [...questions.values()], notes: [...source.notes, ...notes] };
+    return { columns, questions: [...questions.values()], notes: source.notes };
   }
 
   #byColumn(types: FileChoices['types'] = []): Map<SourceColumn, ValueType> {

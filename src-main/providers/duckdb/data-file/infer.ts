@@ -48,7 +48,9 @@ function candidatesFor({ allowed }: SourceColumn, asked: ValueType | undefined, 
 function measure(spelling: Spelling, text: string): string {
   const value = spelling.value(text);
   const sized = spelling.type === 'integer' || spelling.type === 'decimal';
-  const whole = sized ? `max(strlen(ltrim(split_part(${value}, '.', 1), '-')))` : '0';
+  const digits = `strlen(ltrim(split_part(${value}, '.', 1), '-'))`;
+  const fitsBigint = spelling.type === 'integer' ? `TRY_CAST(${value} AS BIGINT) IS NOT NULL` : 'false';
+  const whole = sized ? `max(if(${digits} = 19 AND ${fitsBigint}, 18, ${digits}))` : '0';
   const seconds = spelling.type.startsWith('time')
     ? `max(strlen(rtrim(regexp_extract(${text}, ':\\d\\d\\.(\\d+)', 1), '0')))`
     : '0';

@@ -1,13 +1,13 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { ValueType } from '#shared/data-file.ts';
-import { distinctNames } from '#shared/distinct-names.ts';
 import { itemsOf, type Json, membersOf } from '#shared/mongo/json.ts';
 import { select } from '../connection.ts';
 import { type JsonRecord, JsonSplitter } from './json-records.ts';
 import {
   badFile,
   checkWidth,
+  columnNames,
   lineSizeOptions,
   pathLiteral,
   scratchFile,
@@ -82,7 +82,7 @@ export async function openJson(file: SourceContext): Promise<Source> {
 
   const given = splitter.names ?? [...columns.keys()];
   if (given.length === 0) throw badFile(file.path, 'The file is empty: it has no record with a key.');
-  const names = distinctNames(given.map((name, index) => name || `column_${index + 1}`));
+  const names = columnNames(given);
   const found = [...columns.values()];
   const from = `read_csv(${pathLiteral(path)}, auto_detect = false, header = false, delim = '\\t', quote = '', escape = '',
     new_line = '\\n', null_padding = true, hive_partitioning = false,

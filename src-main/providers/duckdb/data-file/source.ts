@@ -1,9 +1,10 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { FileChoices, ValueType } from '#shared/data-file.ts';
 import { CandorError } from '#shared/errors.ts';
 import { limits } from '#shared/limits.ts';
+import { distinctNames } from '#shared/result.ts';
 import { quoteString } from '#shared/sql/quote.ts';
 
 export interface SourceRequest extends Pick<FileChoices, 'header' | 'encoding'> {
@@ -45,6 +46,12 @@ export interface Source {
   place(row: number): Promise<string>;
 }
 
+/** A table's columns each need a name, and one that differs from the others in more than its case. */
+export function columnNames(given: string[]): string[] {
+  const named = given.map((name, index) => ({ name: name || `column_${index + 1}` }));
+  return distinctNames(named, (name) => name.toLowerCase());
+}
+
 export const literal = (text: string) => quoteString(text, 'duckdb');
 
 /** DuckDB's readers take patterns, so a bracket in a folder's name is escaped. */
@@ -55,6 +62,12 @@ export const textColumns = (names: string[]) => `{${names.map((name) => `${name}
 /** Lifts the 2 MB that DuckDB allows a line. */
 export function lineSizeOptions(longestLine: number): string {
   return longestLine < 1_000_000 ? '' : `, max_line_size = ${longestLine + 1024}, buffer_size = ${longestLine * 4}`;
+}
+
+/** Differs once the file has been written to. */
+export function versionOf(path: string): string {
+  const file = statSync(path, { throwIfNoEntry: false });
+  return `${file?.mtimeMs} ${file?.size}`;
 }
 
 export function scratchFile(scratch: string, extension: string): string {

@@ -4,7 +4,7 @@ import type { WorkerContext } from '../../worker-protocol.ts';
 import { connect, createInstance } from '../connection.ts';
 import { execute } from '../execute.ts';
 import { DataFile, type Reading, type ReadingChoices } from './data-file.ts';
-import type { SourceRequest } from './source.ts';
+import { badFile, type SourceRequest, versionOf } from './source.ts';
 import { type ParquetRequest, writeParquet } from './write-parquet.ts';
 
 const previewRows = 50;
@@ -17,15 +17,16 @@ async function openEngine(scratch: string) {
 
 let engine: Awaited<ReturnType<typeof openEngine>>;
 let file: DataFile;
+let opened: { path: string; version: string };
 let reading: Reading;
 
 /** What a process does for one import or export. It opens no database, and is cancelled by ending it. */
 export const transferMethods = {
-  /** Gives the names of the file's columns. */
-  async openFile(request: SourceRequest, { signal }: WorkerContext): Promise<string[]> {
+  async openFile(request: SourceRequest, { signal }: WorkerContext) {
+    opened = { path: request.path, version: versionOf(request.path) };
     engine = await openEngine(request.scratch);
     file = await DataFile.open({ ...request, connection: engine.connection, signal });
-    return file.source.columns.map(({ name }) => name);
+    return { names: file.source.columns.map(({ name }) => name), header: file.source.header };
   },
 
   async summariseFile(choices: ReadingChoices, { signal }: WorkerContext): Promise<FileSummary> {
@@ -48,6 +49,7 @@ export const transferMethods = {
   async readFile({ native }: { native: boolean }, { sink, signal }: WorkerContext): Promise<void> {
     const list = reading.columns.map(({ text, value }) => (native && value) || text).join(', ');
     await execute({ ...engine, statement: `SELECT ${list} FROM ${file.source.from}`, nestable: true, sink, signal });
+    if (versionOf(opened.path) !== opened.version) throw badFile(opened.path, 'It changed while it was being read.');
   },
 
   placeRow: ({ row }: { row: number }) => file.source.place(row),

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBInstance } from '@duckdb/node-api';
@@ -6,6 +5,7 @@ import { duckDbType, tableNameOf } from '#shared/data-file.ts';
 import { quoteIdentifier } from '#shared/sql/quote.ts';
 import { connect } from '../connection.ts';
 import { DataFile, type TypedColumn } from './data-file.ts';
+import { versionOf } from './source.ts';
 
 const typedValue = (column: TypedColumn) => column.value ?? `CAST(${column.text} AS ${duckDbType(column)})`;
 
@@ -26,8 +26,7 @@ export class DataFileView {
 
   /** The types hold only for the values that were seen, so a file that has changed is read again. */
   refresh(changing: (work: () => Promise<void>) => Promise<void>): Promise<void> {
-    const file = statSync(this.#path, { throwIfNoEntry: false });
-    const version = `${file?.mtimeMs} ${file?.size}`;
+    const version = versionOf(this.#path);
     const previous = this.#read;
     if (previous?.version === version) return previous.done;
     const scratch = join(this.#scratch, crypto.randomUUID());
@@ -45,7 +44,7 @@ export class DataFileView {
     const file = await DataFile.open({ path: this.#path, scratch, connection, signal: new AbortController().signal });
     const { columns, questions, notes } = await file.read({});
     const unasked = questions.map(({ message }) => `${message} The column is text here; an import lets you choose.`);
-    this.notes = [...notes, ...unasked];
+    this.notes = [...notes, ...columns.flatMap(({ note }) => note ?? []), ...unasked];
 
     const view = `memory.main.${quoteIdentifier(tableNameOf(this.#path))}`;
     const list = columns.map((column) => `${typedValue(column)} AS ${quoteIdentifier(column.name)}`);

@@ -1,10 +1,9 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { distinctNames } from '#shared/distinct-names.ts';
 import type { Engine } from '#shared/engine.ts';
 import type { Column } from '#shared/result.ts';
 import { quoteIdentifier } from '#shared/sql/quote.ts';
 import { select } from '../connection.ts';
-import { lineSizeOptions, literal, pathLiteral, textColumns } from './source.ts';
+import { columnNames, lineSizeOptions, literal, pathLiteral, textColumns } from './source.ts';
 
 export interface ParquetRequest {
   /** The rows as exact CSV, with a header. */
@@ -99,7 +98,7 @@ export async function writeParquet(connection: DuckDBConnection, request: Parque
     ),
   );
 
-  const names = distinctNames(columns.map(({ name }, index) => name || `column_${index + 1}`));
+  const names = columnNames(columns.map(({ name }) => name));
   const chosen = attempts.map((tried, index) => tried.find((_, at) => misses[index]![at] === 0n));
   const list = names.map((name, index) => `${chosen[index]?.value ?? cells[index]} AS ${quoteIdentifier(name)}`);
   await connection.run(`COPY (SELECT ${list.join(', ')} FROM ${from}) TO ${literal(request.path)} (FORMAT parquet)`);

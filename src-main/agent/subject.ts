@@ -3,8 +3,8 @@ import type { Connection } from '#shared/connection.ts';
 import { withoutSecrets } from '#shared/statements.ts';
 import { clip } from './tokens.ts';
 
-/** Where engines put a row's values: between quotes or brackets, which a value may itself hold, or as a number. */
-const quotation = /"[^]*"|(?<!\w)'[^]*'|\([^]*\)|\{[^]*\}|-?\d[\d.:-]*/g;
+/** Where engines put a row's values: between quotes or brackets, which it may itself hold or leave open, or as a number. */
+const quotation = /"[^]*"|(?<!\w)'[^]*'|\([^]*\)|\{[^]*\}|(?:["({]|(?<!\w)')[^]*|-?\d[\d.:-]*/g;
 
 function withoutValues(error: string, statement: string): string {
   const written = statement.toLowerCase();

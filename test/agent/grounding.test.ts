@@ -62,6 +62,10 @@ test('partitions and look-alikes fold into one line each, unless pinned', () => 
     expect.stringMatching(/^sales_2024\(amount text\) .* and 296 more/),
   ]);
   expect(leftOut).toContain('598 partitions or look-alikes');
+  expect(select(tables, 'Sales', 100_000)).toMatchObject({
+    sent: 301,
+    leftOut: expect.stringContaining('300 partitions'),
+  });
 });
 
 test('a wide table keeps the columns that the question names', () => {

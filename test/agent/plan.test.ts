@@ -112,6 +112,7 @@ describe('a question about a statement', () => {
     `Could not convert string 'O'Hara ada@example.test' to INT32`,
     'duplicate key\nKey (email)=(ada@example.test) already exists.',
     'E11000 duplicate key error: { email: "ada@example.test" }',
+    'invalid input: "ada@example.test and so on, cut before its quo',
     'CSV Error on Line: 2\nOriginal Line: 1,ada@example.test',
   ])('does not carry the row that its error quotes: %s', async (error) => {
     const run = await plan([good], { about: { statement, error } });

@@ -6,7 +6,7 @@ export const maxProfiledColumns = 40;
 
 /** Types that every engine can compare. Others, such as json and point, are counted by their text. */
 const ordered =
-  /^(?:u?(?:tiny|small|big|huge)?int(?:eger|\d+)?|numeric|decimal|real|double|float\d*|money|date|time\w*|interval|n?(?:var)?char\w*|text)\b[^[]*$/i;
+  /^(?:u?(?:tiny|small|big|huge)?int(?:eger|\d+)?|numeric|decimal|real|double|float\d*|money|date|time(?:stamp)?(?:tz|_\w+)?|interval|(?:var)?char(?:acter)?|text)\b[^[]*$/i;
 
 /** One scan of a table that gives a row for each column. */
 export function profileStatement(table: string, columns: ColumnInfo[], dialect: SqlDialect): string {

@@ -25,9 +25,11 @@ export function namedBy(written: string): (table: TableRef) => boolean {
   return ({ schema, name }) => name.toLowerCase() === wanted || `${schema}.${name}`.toLowerCase() === wanted;
 }
 
-function pinsIn(question: string): string[] {
+/** Whether the question pins a table with `@name`. */
+export function pinnedBy(question: string): (table: TableRef) => boolean {
   const pins = question.matchAll(/(?<![\p{L}\d])@((?:"[^"\n]+"|[\p{L}\d_$-]+)(?:\.(?:"[^"\n]+"|[\p{L}\d_$-]+))?)/gu);
-  return [...new Set(Array.from(pins, ([, name = '']) => name))].slice(0, 50);
+  const tests = [...new Set(Array.from(pins, ([, name = '']) => name))].slice(0, 50).map(namedBy);
+  return (table) => tests.some((test) => test(table));
 }
 
 function gatherEvidence(table: TableInfo, { match }: ReturnType<typeof matcherFor>): Map<number, number> {
@@ -108,8 +110,7 @@ export function rankTables(tables: TableInfo[], question: string): RankedTable[]
   for (const node of nodes) node.score = relevance(node, rarity);
   spread(nodes);
   spread(nodes);
-  for (const isPinned of pinsIn(question).map(namedBy)) {
-    for (const node of nodes) if (isPinned(node.table)) node.score = Infinity;
-  }
+  const isPinned = pinnedBy(question);
+  for (const node of nodes) if (isPinned(node.table)) node.score = Infinity;
   return nodes.toSorted((a, b) => b.score - a.score || b.neighbours.size - a.neighbours.size);
 }

@@ -2,7 +2,7 @@ import type { Connection } from '#shared/connection.ts';
 import type { ColumnInfo, Inventory, TableInfo } from '#shared/inventory.ts';
 import { estimateTokens } from '../tokens.ts';
 import { Describer } from './describe.ts';
-import { rankTables, tableKey } from './rank.ts';
+import { pinnedBy, rankTables, tableKey } from './rank.ts';
 import { matcherFor } from './words.ts';
 
 export interface Selection {
@@ -71,16 +71,19 @@ export function selectInventory(inventory: Inventory, selecting: Selecting): Sel
     return own ? [count(own.length, 'partition')] : [];
   };
 
+  // A partition says nothing that its parent does not, however much room there is.
+  const isPinned = pinnedBy(topic);
+  const tables = inventory.tables.filter((table) => !table.partitionOf || isPinned(table));
   if (!matchesOnly) {
-    const whole = leading(inventory.tables, tokens, (table) => describer.table(table, { notes: notesOn(table) }));
-    if (whole.length === inventory.tables.length) {
-      return { text: whole.join('\n') || '(empty)', sent: whole.length, described: inventory.tables };
+    const whole = leading(tables, tokens, (table) => describer.table(table, { notes: notesOn(table) }));
+    const folded = inventory.tables.length - tables.length;
+    const leftOut = folded > 0 ? `Left out: ${count(folded, 'partition')} of tables that are listed.` : undefined;
+    if (whole.length === tables.length) {
+      return { text: whole.join('\n') || '(empty)', sent: whole.length, described: tables, leftOut };
     }
   }
 
-  const ranked = rankTables(inventory.tables, topic).filter(
-    ({ table, score }) => score === Infinity || (!table.partitionOf && (score > 0 || !matchesOnly)),
-  );
+  const ranked = rankTables(tables, topic).filter(({ score }) => score > 0 || !matchesOnly);
   const families = Map.groupBy(ranked, ({ table }) => familyOf(table));
   const covered = new Set<TableInfo>();
   const described: TableInfo[] = [];

@@ -38,7 +38,7 @@ function likeness(term: string, word: string): number {
 }
 
 export interface Match {
-  /** Each term that the text holds, by its index, and how surely. */
+  /** Each time that the text holds a term: the term's index, and how surely. */
   hits: [term: number, strength: number][];
   /** The share of the text's words that the terms account for. */
   coverage: number;
@@ -47,33 +47,47 @@ export interface Match {
 const noMatch: Match = { hits: [], coverage: 0 };
 const maxTerms = 64;
 
+/** A schema repeats its names and, still more, its words. */
+function remembering<T>(work: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let found = known.get(text);
+    if (found === undefined) known.set(text, (found = work(text)));
+    return found;
+  };
+}
+
 /** Finds a question's terms in names. Most names hold none, and one regular expression dismisses those. */
 export function matcherFor(question: string): { terms: string[]; match: (text: string) => Match } {
   const words = wordsOf(question).filter((word) => word.length > 1);
   const terms = [...new Set(words)].slice(0, maxTerms);
   const openings = terms.map((term) => term.replace(/(?<=.{3})i$/, '').slice(0, 4));
   const promising = new RegExp(openings.join('|'), 'i');
-  const known = new Map<string, Match>();
 
-  function examine(text: string): Match {
-    const parts = wordsOf(text);
+  const readWord = remembering((written) => {
+    const stems = wordsOf(written);
     const hits: Match['hits'] = [];
-    let covered = 0;
-    for (const [index, term] of terms.entries()) {
-      let strength = 0;
-      for (const part of parts) strength = Math.max(strength, likeness(term, part));
+    for (const [index, term] of promising.test(written) ? terms.entries() : []) {
+      const strength = stems.reduce((best, each) => Math.max(best, likeness(term, each)), 0);
       if (strength > 0) hits.push([index, strength]);
-      covered += strength;
     }
-    return { hits, coverage: Math.min(covered / (parts.length || 1), 1) };
-  }
+    return { hits, size: stems.length };
+  });
 
-  function match(text: string): Match {
-    if (!promising.test(text)) return noMatch;
-    const found = known.get(text) ?? examine(text);
-    known.set(text, found);
-    return found;
-  }
+  const examine = remembering((text): Match => {
+    const hits: Match['hits'] = [];
+    let size = 0;
+    let covered = 0;
+    for (const written of text.match(wordPattern) ?? []) {
+      const word = readWord(written);
+      size += word.size;
+      for (const hit of word.hits) {
+        hits.push(hit);
+        covered += hit[1];
+      }
+    }
+    return { hits, coverage: Math.min(covered / (size || 1), 1) };
+  });
 
-  return { terms, match };
+  return { terms, match: (text) => (promising.test(text) ? examine(text) : noMatch) };
 }

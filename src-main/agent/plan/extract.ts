@@ -28,7 +28,10 @@ const bareSql = new RegExp(
 );
 const bareMongo = /^(\{|db[.[])/m;
 /** A sentence at the start of a line. "Where x = 1" is still SQL, and a blank line alone ends nothing. */
-const proseLine = /\n(?!(?:From|Where|And|Or|On|Join|Left|Inner|Group|Order|Having|Limit|Set|Union)\b)[A-Z][a-z]+[ :,]/;
+const clauses =
+  `Select From Where And Or Not On Using Join Left Right Full Cross Inner Group Order Having Limit Offset Set
+  Values Returning Union Except Intersect Case When Then Else End`.split(/\s+/);
+const proseLine = new RegExp(String.raw`\n(?!(?:${clauses.join('|')})\b)[A-Z][a-z]+[ :,]`);
 
 /** Reasoning models may think aloud first, and draft there too. */
 export const withoutThinking = (text: string): string =>

@@ -32,7 +32,7 @@ function columnLook(table: TableInfo, column: ColumnInfo): Look {
   const target = table.foreignKeys.find(({ columns }) => columns.includes(column.name))?.table;
   return {
     icon: isKey ? KeyRound : target && Link2,
-    detail: column.type.toLowerCase(),
+    detail: column.type,
     facts: [
       column.type,
       isKey && 'primary key',

@@ -83,7 +83,7 @@ class Suggester {
   }
 
   #columns({ name, columns }: Pick<Source, 'name' | 'columns'>, saysWhose = false): Suggestion[] {
-    const detailOf = (type = '') => [saysWhose && name, type.toLowerCase()].filter(Boolean).join(' · ');
+    const detailOf = (type = '') => [saysWhose && name, type].filter(Boolean).join(' · ');
     return columns.map((column) => this.#named('column', column.name, detailOf(column.type)));
   }
 

@@ -49,6 +49,8 @@ export async function serveOverHttp(options: HttpOptions): Promise<AsyncDisposab
       hint: 'Choose another port.',
     });
   });
+  // A connection that cannot be accepted, for want of file handles, must not end the process.
+  server.on('error', () => {});
   const { port } = server.address() as AddressInfo;
   const local = new URL(`http://${isIPv6(host) ? `[${host}]` : host}:${port}/mcp`);
   const resource = options.publicUrl ? new URL(options.publicUrl.replace(/(?:\/mcp)?\/?$/, '/mcp')) : local;

@@ -21,7 +21,8 @@ function ShareDialog({ connection, onClose }: { connection: Connection; onClose:
   const task = useTask();
   const input = { connectionId: connection.id };
   const shared = url !== undefined && connectionIds.includes(connection.id);
-  const snippet = shared && snippetOf(connection, url, token ?? '…');
+  // Only the clipboard gets the whole token, so that it is not on a shared screen.
+  const snippet = shared && snippetOf(connection, url, `${token?.slice(0, 16) ?? ''}…`);
 
   async function share() {
     const state = await api.sharing.share(input);
@@ -50,8 +51,12 @@ function ShareDialog({ connection, onClose }: { connection: Connection; onClose:
             </Button>
           )}
           <Button onPress={onClose}>Done</Button>
-          {snippet && token && (
-            <Button variant="primary" icon={Copy} onPress={() => copyText(snippet, 'Configuration copied')}>
+          {shared && token && (
+            <Button
+              variant="primary"
+              icon={Copy}
+              onPress={() => copyText(snippetOf(connection, url, token), 'Configuration copied')}
+            >
               Copy configuration
             </Button>
           )}
@@ -66,7 +71,7 @@ function ShareDialog({ connection, onClose }: { connection: Connection; onClose:
           <Code text={snippet} language="json" />
           <p className={styles.note}>
             {token
-              ? "Paste this into your client's MCP settings. The token is shown only now."
+              ? "Copy this into your client's MCP settings now, because Candor does not keep the token."
               : 'Candor does not keep the token. Replacing it locks out the clients that hold the old one.'}
           </p>
         </>

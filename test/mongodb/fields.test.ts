@@ -80,6 +80,8 @@ test.each([
   [find({ 'shiping.geo.lat': 1 }), 'shiping.geo.lat', 'shipping.geo.lat'],
   [find({ shipping_city: 1 }), 'shipping_city', 'shipping.city'],
   [find({ 'status.code': 1 }), 'status.code', undefined],
+  [find({ shipping: { citty: 'a' } }), 'citty', 'city'],
+  [update({ $inc: { stock: -1 } }), 'stock', undefined],
   [find({ 'x.y': 1 }), 'x.y', undefined],
   [find({}, { sort: { totl: 1 } }), 'totl', 'total'],
   [find({}, { projection: { buyer_id: 1 } }), 'buyer_id', 'buyerId'],

@@ -4,7 +4,7 @@ import { MongoProvider } from '#main/providers/mongodb/provider.ts';
 import { RowCollector } from '#main/providers/sinks.ts';
 import { CandorError } from '#shared/errors.ts';
 import { targetOf } from '../support/core.ts';
-import { createMongoDatabase, freePort, until } from '../support/servers.ts';
+import { createMongoDatabase, freePort, startMongo, until } from '../support/servers.ts';
 import { envelope, runningIn, spin } from './support.ts';
 
 const range = (length) => Array.from({ length }, (_, i) => i);
@@ -277,4 +277,24 @@ test('a connection that cannot be made says why', async () => {
     await expect(failing.getSchema(signal)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
     await failing.close();
   }
+});
+
+test('after a dropped connection a read is sent again, and a write never is', async () => {
+  const server = await startMongo();
+  await using admin = await MongoClient.connect(server.url);
+  const own = providerAt(server.url);
+  const tab = await own.openSession(signal);
+  async function dropping(command, operation, parts) {
+    const data = { failCommands: [command], closeConnection: true, appName: 'Candor' };
+    await admin.db('admin').command({ configureFailPoint: 'failCommand', mode: { times: 1 }, data });
+    return tab.run(envelope(operation, parts), new RowCollector(), { signal }).then(
+      () => 'ran',
+      ({ code }) => code,
+    );
+  }
+  expect(await dropping('aggregate', 'aggregate', { pipeline: [] })).toBe('ran');
+  expect(await dropping('aggregate', 'aggregate', { pipeline: [{ $merge: 'copy' }] })).toBe('unavailable');
+  expect(await dropping('insert', 'insertOne', { document: {} })).toBe('unavailable');
+  await own.close();
+  await server.stop();
 });

@@ -10,14 +10,17 @@ import { followPipeline } from './pipeline.ts';
 import { project } from './projection.ts';
 import type { Shape } from './shape.ts';
 
-/** The other update operators create a field that is missing. */
-const needsItsField = new Set(['$unset', '$rename', '$pull', '$pullAll', '$pop']);
+const changesWhatExists = new Set(['$unset', '$rename', '$pull', '$pullAll', '$pop', '$mul']);
+
+/** Other changes may be meant to create their field. */
+const needsItsField = (operator: string, operand: Json) =>
+  changesWhatExists.has(operator) || (operator === '$inc' && operand.type === 'number' && Number(operand.text) < 0);
 
 function checkUpdate(update: Json | undefined, scope: Scope): void {
   if (update?.type === 'array') return void followPipeline(update, scope);
   for (const { key: operator, value: changes } of membersOf(update)) {
     for (const change of membersOf(changes)) {
-      const need = needsItsField.has(operator) ? 'required' : 'optional';
+      const need = needsItsField(operator, change.value) ? 'required' : 'optional';
       const field = scope.findings.path(scope.root, keyReference(change), need);
       if (operator === '$pull') checkFilter(change.value, scope, field, change.key);
     }

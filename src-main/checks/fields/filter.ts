@@ -9,10 +9,15 @@ function asksForAbsence(condition: Json): boolean {
 
 /** The operators applied to one field. Their operands are values, even those that start with a dollar. */
 export function checkCondition(condition: Json, scope: Scope, shape: Shape, within: string): void {
-  for (const { key, value } of membersOf(condition)) {
-    if (key === '$elemMatch') checkFilter(value, scope, shape, within);
-    else if (key === '$not') checkCondition(value, scope, shape, within);
-    else if (key === '$all') for (const item of itemsOf(value)) checkCondition(item, scope, shape, within);
+  for (const part of membersOf(condition)) {
+    const { key, value } = part;
+    // A subdocument to compare with names fields too.
+    if (!key.startsWith('$'))
+      checkCondition(value, scope, scope.findings.path(shape, { ...keyReference(part), within }), `${within}.${key}`);
+    else if (key === '$elemMatch') checkFilter(value, scope, shape, within);
+    else if (key === '$not' || key === '$eq' || key === '$ne') checkCondition(value, scope, shape, within);
+    else if (key === '$all' || key === '$in' || key === '$nin')
+      for (const item of itemsOf(value)) checkCondition(item, scope, shape, within);
   }
 }
 

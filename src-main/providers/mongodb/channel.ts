@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ClientSession, Document, MongoClient } from 'mongodb';
+import type { ClientSession, Db, Document, MongoClient } from 'mongodb';
 import { type Json, parseJson } from '#shared/mongo/json.ts';
 import { BsonText } from './bson-text.ts';
 import { isTransient, toCandorError } from './errors.ts';
@@ -12,32 +12,35 @@ const killPatienceMs = 1500;
 /** Subdocuments stay bytes, and every other value keeps its BSON type. */
 const exact = { raw: true, promoteValues: false, bsonRegExp: true };
 
+/** Such a pipeline goes to the primary, and is never sent twice. */
+function writesOutput({ pipeline }: Document): boolean {
+  const last: unknown = Array.isArray(pipeline) && pipeline.at(-1);
+  return last instanceof Map && (last.has('$out') || last.has('$merge'));
+}
+
 /** The commands of one call, in a server session of their own so that they can be killed. */
 export class Channel {
   readonly client: MongoClient;
   readonly database: string;
+  readonly #db: Db;
   readonly #signal: AbortSignal;
   readonly #session: ClientSession;
   readonly #abandon = new AbortController();
 
-  private constructor(client: MongoClient, database: string, signal: AbortSignal) {
-    this.client = client;
-    this.database = database;
+  private constructor(db: Db, signal: AbortSignal) {
+    this.#db = db;
+    this.client = db.client;
+    this.database = db.databaseName;
     this.#signal = signal;
-    this.#session = client.startSession({ causalConsistency: false });
+    this.#session = db.client.startSession({ causalConsistency: false });
   }
 
-  static async use<T>(
-    client: MongoClient,
-    database: string,
-    signal: AbortSignal,
-    work: (channel: Channel) => Promise<T>,
-  ): Promise<T> {
+  static async use<T>(db: Db, signal: AbortSignal, work: (channel: Channel) => Promise<T>): Promise<T> {
     signal.throwIfAborted();
-    const channel = new Channel(client, database, signal);
+    const channel = new Channel(db, signal);
     let running = true;
     let killing: Promise<void> | undefined;
-    const kill = () => (killing = channel.#kill(() => running));
+    const kill = () => void (killing = channel.#kill(() => running));
     signal.addEventListener('abort', kill);
     try {
       return await work(channel);
@@ -88,9 +91,7 @@ export class Channel {
   /** Sends a read that has no cursor. */
   read(command: Document): Promise<Document> {
     const { readPreference } = this.client;
-    return this.#retrying(() =>
-      this.client.db(this.database).command(command, { ...this.#options(), ...exact, readPreference }),
-    );
+    return this.#retrying(() => this.#db.command(command, { ...this.#options(), ...exact, readPreference }));
   }
 
   /** Hands over a cursor's documents as BSON until `take` returns false. No more than `most` are asked for. */
@@ -99,14 +100,14 @@ export class Channel {
     take: (documents: Uint8Array[]) => boolean | Promise<boolean>,
     most = Infinity,
   ): Promise<void> {
-    const { readPreference } = this.client;
-    const cursor = await this.#retrying(async () => {
-      const opened = this.client
-        .db(this.database)
-        .runCursorCommand(command, { ...this.#options(), raw: true, readPreference });
+    const writes = writesOutput(command);
+    const readPreference = writes ? 'primary' : this.client.readPreference;
+    const open = async () => {
+      const opened = this.#db.runCursorCommand(command, { ...this.#options(), raw: true, readPreference });
       await opened.setBatchSize(Math.min(most, batchDocuments)).hasNext();
       return opened;
-    });
+    };
+    const cursor = await (writes ? open() : this.#retrying(open));
     try {
       for (let left = most; cursor.bufferedCount() > 0; await cursor.hasNext()) {
         const documents = cursor.readBufferedDocuments() as Uint8Array[];

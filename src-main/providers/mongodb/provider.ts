@@ -1,4 +1,4 @@
-import type { MongoClient } from 'mongodb';
+import type { Db, MongoClient } from 'mongodb';
 import type { AddressOf, Secrets } from '#shared/connection.ts';
 import { CandorError } from '#shared/errors.ts';
 import type { Inventory, TableRef } from '#shared/inventory.ts';
@@ -26,7 +26,7 @@ export class MongoProvider extends BaseDatabaseProvider {
   readonly #closing = new AbortController();
   readonly #calls = new Map<AbortController, Promise<unknown>>();
   #connecting?: Promise<MongoClient>;
-  #client?: MongoClient;
+  #db?: Db;
 
   constructor(address: AddressOf<'mongodb'>, secrets: Secrets) {
     super();
@@ -34,23 +34,23 @@ export class MongoProvider extends BaseDatabaseProvider {
     this.#secrets = secrets;
   }
 
-  async #connect(signal: AbortSignal): Promise<MongoClient> {
+  async #connect(signal: AbortSignal): Promise<Db> {
     this.#connecting ??= connect(this.#address, this.#secrets, this.#closing.signal).catch((error: unknown) => {
       this.#connecting = undefined;
       throw error;
     });
-    return (this.#client = await untilAborted(this.#connecting, signal));
+    return (this.#db = (await untilAborted(this.#connecting, signal)).db());
   }
 
   /** Runs work that the caller's signal, or closing the provider, kills on the server. */
   async #use<T>(signal: AbortSignal, work: (channel: Channel) => Promise<T>): Promise<T> {
     signal.throwIfAborted();
     this.#closing.signal.throwIfAborted();
-    const client = this.#client ?? (await this.#connect(signal));
+    const db = this.#db ?? (await this.#connect(signal));
     const call = new AbortController();
     const abort = () => call.abort(signal.reason);
     signal.addEventListener('abort', abort);
-    const result = Channel.use(client, this.#address.database, call.signal, work);
+    const result = Channel.use(db, call.signal, work);
     this.#calls.set(call, result);
     try {
       return await result;

@@ -9,15 +9,23 @@ export interface Cte {
 }
 
 const queryWords = wordSet('SELECT WITH VALUES TABLE FROM (');
+const constants = wordSet('NULL TRUE FALSE DEFAULT , -');
 const isLiteral = (kind: string | undefined) => kind === 'string' || kind === 'number';
 
-/** The shape of one statement: its tokens, parentheses and WITH clauses. It is a reader, not a parser. */
+/**
+ * The shape of one statement: its tokens, parentheses and WITH clauses. It is a reader, not a parser.
+ * One literal stands for a list of them, and one row of constants for many, which keeps a huge INSERT small.
+ */
 export class Outline {
   readonly tokens: Token[] = [];
   readonly dialect: SqlDialect;
   /** The text ended inside a string, name or comment. */
   readonly unterminated: boolean;
   readonly #closers = new Map<number, number>();
+  /** For each token, the index of the parenthesis around it, or -1. */
+  readonly #groups: number[] = [];
+  /** The last search for each sequence in each group. It keeps many searches through one long group linear. */
+  readonly #searches = new Map<string, { from: number; found: number }>();
 
   constructor(statement: string, dialect: SqlDialect) {
     const scanner = new Scanner(statement, dialect);
@@ -25,18 +33,31 @@ export class Outline {
     const open: number[] = [];
     while (scanner.next()) {
       if (scanner.kind === 'comment') continue;
-      // One literal stands for a list of them, which keeps a huge INSERT small.
       if (isLiteral(scanner.kind) && tokens.at(-1)?.key === ',' && isLiteral(tokens.at(-2)?.kind)) {
         tokens.pop();
         continue;
       }
       const token = currentToken(scanner);
+      const group = (token.key === ')' ? open.pop() : open.at(-1)) ?? -1;
+      if (token.key === ')' && this.#isFurtherRow(group)) {
+        tokens.length = group - 1;
+        continue;
+      }
       if (token.key === '(') open.push(tokens.length);
-      else if (token.key === ')') this.#closers.set(open.pop() ?? -1, tokens.length);
+      else if (token.key === ')') this.#closers.set(group, tokens.length);
+      this.#groups[tokens.length] = group;
       tokens.push(token);
     }
     this.dialect = dialect;
     this.unterminated = scanner.unterminated && !(dialect === 'sqlite' && scanner.kind === 'comment');
+  }
+
+  #isFurtherRow(open: number): boolean {
+    if (this.key(open - 1) !== ',' || this.key(open - 2) !== ')') return false;
+    for (let at = open + 1; at < this.tokens.length; at++) {
+      if (!isLiteral(this.tokens[at]?.kind) && !constants.has(this.key(at))) return false;
+    }
+    return true;
   }
 
   key(at: number): string {
@@ -65,6 +86,15 @@ export class Outline {
 
   /** Where a sequence of words first stands in the same group as `from`, or -1. */
   find(from: number, ...sequence: string[]): number {
+    const search = `${this.#groups[from]} ${sequence.join(' ')}`;
+    const last = this.#searches.get(search);
+    if (last && last.from <= from && (last.found < 0 || from <= last.found)) return last.found;
+    const found = this.#scan(from, sequence);
+    this.#searches.set(search, { from, found });
+    return found;
+  }
+
+  #scan(from: number, sequence: string[]): number {
     for (let at = from; at < this.tokens.length && this.key(at) !== ')'; at = this.after(at)) {
       if (this.key(at - 1) !== '.' && sequence.every((word, i) => this.key(at + i) === word)) return at;
     }

@@ -57,6 +57,7 @@ describe('the guard', () => {
     ['postgres', 'MERGE INTO t USING s ON a WHEN MATCHED THEN DELETE', 'MERGE'],
     ['postgres', 'SELECT pg_catalog.pg_terminate_backend(1)', 'pg_terminate_backend'],
     ['postgres', 'SELECT 1; DROP TABLE t', 'the table t'],
+    ['sqlite', "INSERT INTO t VALUES (1, 'a'), (-2, NULL), (3, 'b') ON CONFLICT DO UPDATE SET a = 1", 'overwrites'],
     ['sqlite', 'REPLACE INTO t VALUES (1)', 'overwrites'],
     ['sqlite', 'INSERT OR REPLACE INTO t VALUES (1)', 'the rows of t'],
     ['sqlite', "WITH 'x' AS (SELECT 1) DELETE FROM t", 'DELETE'],

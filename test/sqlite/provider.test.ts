@@ -222,6 +222,7 @@ describe('the read-only profile', () => {
     'SELECT shout FROM people',
     "SELECT id FROM (SELECT 'a@one.test' AS email) JOIN people USING (email)",
     "SELECT id FROM (SELECT 'a@one.test' AS email) NATURAL JOIN people",
+    "SELECT 1 FROM (SELECT 1 AS id, 'a@one.test' AS email) JOIN people USING ('id', 'email')",
     "SELECT rowid FROM found('one')",
     'SELECT block FROM found_data',
   ])('withholds a column from: %s', async (statement) => {

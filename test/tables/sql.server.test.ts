@@ -113,13 +113,11 @@ test.each([
     `FLOAT '0.1'|DOUBLE 'nan'|HUGEINT '170141183460469231731687303715884105727'|DECIMAL(38,20) '1.00000000000000000001'|BOOLEAN 'true'|JSON '{"n":  9007199254740993}'|BLOB '\\x00\\xFF'|TIMESTAMP_NS '2024-03-10 02:30:00.000417001'|TIMESTAMPTZ '2024-03-10 02:30:00+02'|DATE 'infinity'|INTEGER[] '[1, NULL]'|STRUCT(a TEXT) '{a: x y}'|INTERVAL '1 month'`,
   ],
 ] as const)('%s: a value of any type is written as typed, and found again', async (engine, list) => {
-  const columns = list
-    .split('|')
-    .map((entry, at) => ({
-      name: `c${at}`,
-      type: entry.slice(0, entry.indexOf(" '")),
-      literal: entry.slice(entry.indexOf(" '")),
-    }));
+  const columns = list.split('|').map((entry, at) => ({
+    name: `c${at}`,
+    type: entry.slice(0, entry.indexOf(" '")),
+    literal: entry.slice(entry.indexOf(" '")),
+  }));
   const { open, apply } = await tableStudio(
     engine,
     `CREATE TABLE t (id integer PRIMARY KEY, ${columns.map(({ name, type }) => `${name} ${type}`).join()});

@@ -92,16 +92,15 @@ function columnsRead(path: string, statement: string): { table: string; column: 
 
 /** The authorizer is not told of the columns that USING and NATURAL compare. */
 function comparedByJoin(statement: string, taint: Taint): ColumnRef | undefined {
-  const outlines = [...reachedTexts(statement, taint.views)].map((text) => new Outline(text, 'sqlite'));
-  const names = new Set(outlines.flatMap(({ tokens }) => tokens.map(folded)));
-  const natural = outlines.some(({ tokens }) => tokens.some(({ key }) => key === 'NATURAL'));
-  const joined = new Set(
-    outlines.flatMap((outline) =>
-      outline.tokens.flatMap(({ key }, at) =>
-        key === 'USING' ? outline.tokens.slice(at, outline.after(at + 1)).map(folded) : [],
-      ),
-    ),
-  );
+  const tokens = [...reachedTexts(statement, taint.views)].flatMap((text) => tokenize(text, 'sqlite'));
+  const names = new Set(tokens.map(folded));
+  const natural = tokens.some(({ key }) => key === 'NATURAL');
+  const joined = new Set<string>();
+  let inUsing = false;
+  for (const token of tokens) {
+    inUsing = token.key === 'USING' || (inUsing && token.key !== ')');
+    if (inUsing) joined.add(folded(token));
+  }
   for (const [table, columns] of taint.columns) {
     if (names.has(table)) for (const [column, ref] of columns) if (natural || joined.has(column)) return ref;
   }

@@ -119,6 +119,17 @@ test('a result is sorted, filtered and summarised by its types', async () => {
   await expect.poll(firstColumn).toHaveLength(5);
 });
 
+test('a tab keeps its sort and its place while another is shown', async () => {
+  await s.run('SELECT range AS place FROM range(5000)');
+  await s.columnAction('place', 'Sort descending');
+  await expect(s.cell('4999')).toBeVisible();
+  await press('ControlOrMeta+J', 'ControlOrMeta+End', 'ControlOrMeta+T');
+  await expect(s.pane).toContainText('No results yet');
+  await press('ControlOrMeta+W');
+  await expect(s.activeCell).toHaveText('0');
+  await expect(s.cell('0')).toBeInViewport();
+});
+
 test('the pane has no accessibility fault in either theme', async () => {
   await s.run(`SELECT range AS n, NULL AS none, '{"a": 1}'::json AS doc FROM range(50)`);
   await s.header('doc').waitFor();

@@ -1,5 +1,8 @@
-import { expect } from '@playwright/test';
+import { expect as expectSoon } from '@playwright/test';
 import { openStudio } from './studio.ts';
+
+/** Soak tests run outside Playwright, and so without its configured wait. */
+const expect = expectSoon.configure({ timeout: 20_000 });
 
 /** The studio, with what a person does in the results pane. */
 export async function openResults(target: string) {

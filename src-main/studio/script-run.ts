@@ -60,6 +60,10 @@ export class ScriptRun implements AsyncDisposable {
     return !this.#finished && !this.#readAhead?.paused && !this.#readAhead?.released;
   }
 
+  get paused(): boolean {
+    return this.#readAhead?.paused ?? false;
+  }
+
   async *events(): AsyncGenerator<RunEvent> {
     const { tabId, target, statements } = this.script;
     const transaction = () => this.#core.pool.transaction(tabId);

@@ -1,4 +1,5 @@
 import { CandorError } from '#shared/errors.ts';
+import { classify } from '#shared/statements.ts';
 import { resultGone } from '../calls/artifacts/result-artifact.ts';
 import type { StoredRows } from '../calls/artifacts/stored-rows.ts';
 import type { Core } from '../core.ts';
@@ -17,6 +18,9 @@ export class TabRuns implements AsyncDisposable {
 
   /** Replaces the tab's results. A paused statement gives way, and one at work does not. */
   async start(script: Script): Promise<ScriptRun> {
+    const { target, statements } = script;
+    const writes = ({ text }: { text: string }) => classify(text, target.address.engine).effect !== 'reads';
+    if (this.#paused(target.id).length > 0 && statements.some(writes)) await this.releaseCursors(target.id);
     for (let previous; (previous = this.#runs.get(script.tabId));) {
       if (previous.busy) {
         throw new CandorError('conflict', 'A statement is still running in this tab.', {
@@ -28,6 +32,13 @@ export class TabRuns implements AsyncDisposable {
     const run = new ScriptRun(this.#core, script);
     this.#runs.set(script.tabId, run);
     return run;
+  }
+
+  /** Closes the paused cursors on a connection, whose locks would hold up the person's own write. Their rows stay. */
+  async releaseCursors(connectionId: string): Promise<void> {
+    const paused = this.#paused(connectionId);
+    for (const run of paused) run.cancel();
+    await Promise.all(paused.map(({ ended }) => ended));
   }
 
   of(tabId: string): ScriptRun | undefined {
@@ -64,6 +75,10 @@ export class TabRuns implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await Promise.all([...this.#runs.keys()].map((tabId) => this.close(tabId)));
+  }
+
+  #paused(connectionId: string): ScriptRun[] {
+    return [...this.#runs.values()].filter(({ paused, script }) => paused && script.target.id === connectionId);
   }
 
   async #drop(run: ScriptRun): Promise<void> {

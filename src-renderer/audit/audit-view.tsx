@@ -17,7 +17,7 @@ import {
   Switch,
 } from '../ui/index.ts';
 import styles from './audit.module.css';
-import { auditCells, auditColumns, outcomeColumn } from './columns.ts';
+import { auditCells, auditColumns, outcomeColumn, statementColumn } from './columns.ts';
 import { type CallFilter, useCalls } from './use-calls.ts';
 
 const optionsOf = (labels: [value: string, label: string][]) => labels.map(([value, label]) => ({ value, label }));
@@ -96,7 +96,8 @@ export function AuditView() {
           source={source}
           label="Calls"
           decorate={({ row, column }) => {
-            const outcome = calls[row]?.outcome;
+            const { outcome, sql, tool } = calls[row] ?? {};
+            if (column === statementColumn && sql === null) return { placeholder: tool };
             if (column !== outcomeColumn || outcome === 'success' || outcome === 'cancelled') return undefined;
             return { tone: outcome === 'running' ? 'highlighted' : 'failed' };
           }}

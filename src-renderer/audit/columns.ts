@@ -28,4 +28,5 @@ const fields: [name: string, kind: Column['kind'], value: (call: AuditRow) => st
 
 export const auditColumns: Column[] = fields.map(([name, kind]) => ({ name, kind, type: '' }));
 export const outcomeColumn = fields.findIndex(([name]) => name === 'Outcome');
+export const statementColumn = fields.findIndex(([name]) => name === 'Statement');
 export const auditCells = (call: AuditRow): Row => fields.map(([, , value]) => String(value(call) ?? ''));

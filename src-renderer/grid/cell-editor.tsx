@@ -1,5 +1,7 @@
 import { type CSSProperties, type KeyboardEvent, useRef } from 'react';
+import { flushSync } from 'react-dom';
 import type { Cell } from '#shared/result.ts';
+import { matchesShortcut } from '../ui/index.ts';
 import styles from './grid.module.css';
 
 export type Step = 'left' | 'right' | 'down';
@@ -33,6 +35,8 @@ export function CellEditor({ label, value, typed, style, onClose }: EditorProps)
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     const { key, shiftKey, currentTarget } = event;
     if (event.nativeEvent.isComposing) return;
+    // The command that saves gets the key next, and finds this value among the changes.
+    if (matchesShortcut(event.nativeEvent, 'Mod+S')) return flushSync(() => close(currentTarget.value, true));
     if (key === 'Escape') close(undefined, true);
     else if (key === 'Enter' && !shiftKey) close(currentTarget.value, true, 'down');
     else if (key === 'Tab') close(currentTarget.value, true, shiftKey ? 'left' : 'right');

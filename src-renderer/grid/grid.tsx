@@ -19,7 +19,7 @@ import { GridRow } from './grid-row.tsx';
 import styles from './grid.module.css';
 import { Inspector } from './inspector.tsx';
 import { cellMenu, columnMenu } from './menus.ts';
-import type { GridProps } from './props.ts';
+import type { GridEditing, GridProps } from './props.ts';
 import { readCell, useSourceVersion } from './row-source.ts';
 import { rowHeight } from './scroll-scale.ts';
 import { type CellPosition, clamp, contains, rangeOf } from './selection.ts';
@@ -30,16 +30,24 @@ import { useViewport } from './use-viewport.ts';
 const sideMargin = 160;
 const resizeStep = 24;
 
+interface Edit {
+  position: CellPosition;
+  value: Cell;
+  typed?: string;
+  /** As it was when the edit began, since other rows may have taken this place by its end. */
+  commit?: GridEditing['commit'];
+}
+
 /** A virtual table of any size. It keeps its place when `source` changes; give it a new `key` to start afresh. */
 export function Grid(props: GridProps) {
-  const { source, label, sort, onSort, decorate, editing, filtered, emptyText = 'No rows' } = props;
+  const { source, label, sort, onSort, decorate, editing, filtered, memory, emptyText = 'No rows' } = props;
   useSourceVersion(source);
   const { columns, rowCount } = source;
-  const view = useViewport(rowCount, headerHeight);
-  const [layout] = useState(() => new ColumnLayout());
+  const view = useViewport(rowCount, headerHeight, memory);
+  const [layout] = useState(() => memory?.layout ?? new ColumnLayout());
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const [inspecting, setInspecting] = useState(false);
-  const [edit, setEdit] = useState<{ position: CellPosition; value: Cell; typed?: string }>();
+  const [edit, setEdit] = useState<Edit>();
   const activeId = useId();
 
   const rows = Array.from({ length: view.end - view.start }, (_, i) => source.row(view.start + i));
@@ -50,15 +58,20 @@ export function Grid(props: GridProps) {
   layout.fit(source, view, first, rightEdge);
   const drawn = { columns, offsets: layout.offsets, first, last: layout.at(rightEdge) };
 
-  const cursor = useCursor({ rows: rowCount, columns: columns.length }, view, layout, gutter);
+  const cursor = useCursor({ rows: rowCount, columns: columns.length }, view, layout, gutter, memory?.selection);
   const { active, range } = cursor;
+  const placed = cursor.chosen !== undefined;
   const hasCells = rowCount > 0 && columns.length > 0;
   const activeIsDrawn = contains({ top: view.start, bottom: view.end - 1, left: first, right: drawn.last }, active);
 
   useEffect(() => source.show(view.start, view.end), [source, view.start, view.end]);
 
-  const reportSelection = useEffectEvent(() => hasCells && cursor.placed && props.onSelect?.(range));
-  useEffect(() => void reportSelection(), [cursor.placed, range.top, range.bottom, range.left, range.right]);
+  useEffect(() => {
+    if (memory) Object.assign(memory, { layout, top: view.top, left: view.left, selection: cursor.chosen });
+  });
+
+  const reportSelection = useEffectEvent(() => hasCells && placed && props.onSelect?.(range));
+  useEffect(() => void reportSelection(), [placed, range.top, range.bottom, range.left, range.right]);
 
   const reportEnd = useEffectEvent(() => props.onReachEnd?.());
   const atEnd = view.start > 0 && view.end === rowCount;
@@ -102,13 +115,14 @@ export function Grid(props: GridProps) {
     if (refusal) return toast(refusal);
     cursor.reveal(position);
     const value = await readCell(source, position);
-    setEdit({ position, typed, value: editing?.text ? editing.text(position, value) : value });
+    setEdit({ position, typed, commit: editing?.commit, value: editing?.text ? editing.text(position, value) : value });
   }
 
-  function endEdit({ row, column }: CellPosition, text: string | undefined, refocus: boolean, step?: Step) {
+  function endEdit({ position, commit }: Edit, text: string | undefined, refocus: boolean, step?: Step) {
+    const { row, column } = position;
     setEdit(undefined);
     if (refocus) focus();
-    if (text !== undefined) attempt(() => editing?.commit({ row, column }, text));
+    if (text !== undefined) attempt(() => commit?.(position, text));
     if (step)
       cursor.moveTo(step === 'down' ? { row: row + 1, column } : { row, column: column + (step === 'left' ? -1 : 1) });
   }
@@ -121,7 +135,7 @@ export function Grid(props: GridProps) {
 
   function onContextMenu(event: MouseEvent) {
     const position = cursor.positionOf(event);
-    const inside = cursor.placed && contains(range, position);
+    const inside = placed && contains(range, position);
     if (!inside) cursor.moveTo(position);
     openContextMenu(event, menuOfCell(position, inside ? range : rangeOf({ anchor: position, focus: position })));
   }
@@ -210,7 +224,7 @@ export function Grid(props: GridProps) {
               >
                 {rows.map((cells, i) => {
                   const row = view.start + i;
-                  const selected = cursor.placed && row >= range.top && row <= range.bottom;
+                  const selected = placed && row >= range.top && row <= range.bottom;
                   return (
                     <GridRow
                       key={row}
@@ -244,10 +258,11 @@ export function Grid(props: GridProps) {
         )}
         {edit && (
           <CellEditor
-            {...edit}
+            value={edit.value}
+            typed={edit.typed}
             label={`Edit ${columns[edit.position.column]?.name}`}
             style={editorPlace(edit.position)}
-            onClose={(...ending) => endEdit(edit.position, ...ending)}
+            onClose={(...ending) => endEdit(edit, ...ending)}
           />
         )}
       </div>

@@ -5,7 +5,7 @@ import type { RowSource } from './row-source.ts';
 import { type CellRange, clamp } from './selection.ts';
 
 export interface RowLoader {
-  /** Exactly the rows asked for, which are always within the row count. */
+  /** The rows asked for, or the first of them. They are always within the row count. */
   window(offset: number, limit: number): Promise<GridCell[][]>;
   read(range: CellRange): Promise<Row[]>;
   describe(error: unknown): ErrorInfo;
@@ -96,10 +96,10 @@ export class PagedRows implements RowSource {
     this.#loading = true;
     try {
       for (let page = this.#missingPage(); page !== undefined; page = this.#missingPage()) {
-        const limit = this.#rowsOn(page);
-        const rows = await this.#loader.window(page * this.#pageRows, limit);
-        if (rows.length < limit) throw new Error('These rows are no longer there. Run the statement again.');
-        this.#pages.set(page, rows);
+        const held = this.#pages.get(page) ?? [];
+        const rows = await this.#loader.window(page * this.#pageRows + held.length, this.#rowsOn(page) - held.length);
+        if (rows.length === 0) throw new Error('These rows are no longer there. Run the statement again.');
+        this.#pages.set(page, [...held, ...rows]);
         this.#evict();
         this.error = undefined;
         this.#changed();

@@ -1,7 +1,8 @@
 import type { LucideIcon } from 'lucide-react';
 import type { Cell } from '#shared/result.ts';
+import type { ColumnLayout } from './column-layout.ts';
 import type { RowSource } from './row-source.ts';
-import type { CellPosition, CellRange } from './selection.ts';
+import type { CellPosition, CellRange, Selection } from './selection.ts';
 
 /** An item of a context menu. */
 export interface GridAction {
@@ -27,6 +28,14 @@ export interface GridEditing {
   commit(position: CellPosition, value: Cell): void;
   /** Delete or Backspace was pressed. */
   remove?(range: CellRange): void;
+}
+
+/** Written by a grid, and kept by its owner for the next one, which then starts where that one was. */
+export interface GridMemory {
+  layout?: ColumnLayout;
+  top?: number;
+  left?: number;
+  selection?: Selection;
 }
 
 export interface GridHandle {
@@ -57,5 +66,6 @@ export interface GridProps {
   onReachEnd?(): void;
   /** Shown under the header when there is no row. */
   emptyText?: string;
+  memory?: GridMemory;
   ref?: React.Ref<GridHandle>;
 }

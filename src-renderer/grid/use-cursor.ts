@@ -23,8 +23,8 @@ interface Drag {
 }
 
 /** A grid's selection, and how keys and the pointer move it. */
-export function useCursor(extent: Extent, view: Viewport, layout: ColumnLayout, gutter: number) {
-  const [chosen, select] = useState<Selection>();
+export function useCursor(extent: Extent, view: Viewport, layout: ColumnLayout, gutter: number, from?: Selection) {
+  const [chosen, select] = useState(from);
   const [drag, setDrag] = useState<Drag>();
   const revealed = useRef<{ column: number; left: number }>(undefined);
   const anchor = within(extent, chosen?.anchor ?? origin);
@@ -88,10 +88,10 @@ export function useCursor(extent: Extent, view: Viewport, layout: ColumnLayout, 
   }, [dragging]);
 
   return {
+    /** Absent until the person has chosen a cell. */
+    chosen,
     active: anchor,
     range: rangeOf({ anchor, focus }),
-    /** False until the person has chosen a cell. */
-    placed: chosen !== undefined,
     moveTo,
     reveal,
     stopFollowing: () => void (revealed.current = undefined),

@@ -9,11 +9,11 @@ export type Viewport = ReturnType<typeof useViewport>;
  * Which of any number of rows a scrolling element shows. The rows are drawn in a sticky box of its height, shifted up
  * by `shift`. The scrollbar follows `top`, which is exact however far the scrollbar is compressed.
  */
-export function useViewport(rowCount: number, headerHeight: number) {
+export function useViewport(rowCount: number, headerHeight: number, from: { top?: number; left?: number } = {}) {
   const ref = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState({ width: 0, height: 0 });
-  const [wantedTop, setTop] = useState(0);
-  const [left, setLeft] = useState(0);
+  const [wantedTop, setTop] = useState(from.top ?? 0);
+  const [left, setLeft] = useState(from.left ?? 0);
   const knownScrollTop = useRef(0);
 
   const bodyHeight = Math.max(0, size.height - headerHeight);
@@ -29,6 +29,7 @@ export function useViewport(rowCount: number, headerHeight: number) {
       setSize((old) => (old.width === width && old.height === height ? old : { width, height }));
     };
     measure();
+    if (left > 0) element.scrollLeft = left;
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     return () => observer.disconnect();

@@ -1,8 +1,9 @@
 import { create } from 'zustand';
 import type { Arrangement } from '#shared/arrangement.ts';
-import type { GridHandle } from '../grid/props.ts';
+import type { GridHandle, GridMemory } from '../grid/props.ts';
+import type { Arranged } from './use-arranged.ts';
 
-/** What the person has chosen in a tab's pane. It holds for one run. */
+/** What the person has chosen in a tab's pane. All but `view` holds for one run. */
 export interface PaneState {
   runId?: number;
   /** A statement by its index, or the list of them all. */
@@ -14,17 +15,45 @@ export interface PaneState {
 }
 
 const usePanes = create<Record<string, PaneState | undefined>>(() => ({}));
-const untouched: PaneState = {};
+
+const forRun = (pane: PaneState | undefined, runId?: number): PaneState =>
+  pane && pane.runId === runId ? pane : { view: pane?.view };
 
 export function usePane(tabId: string, runId: number | undefined): PaneState {
-  return usePanes((panes) => (panes[tabId]?.runId === runId ? panes[tabId] : undefined) ?? untouched);
+  return forRun(
+    usePanes((panes) => panes[tabId]),
+    runId,
+  );
 }
 
-export function changePane(tabId: string, runId: number | undefined, change: PaneState): void {
-  usePanes.setState(({ [tabId]: pane }) => ({ [tabId]: { ...(pane?.runId === runId && pane), ...change, runId } }));
+export function changePane(tabId: string, runId: number, change: PaneState): void {
+  usePanes.setState((panes) => ({ [tabId]: { ...forRun(panes[tabId], runId), ...change, runId } }));
 }
 
-export const forgetPane = (tabId: string): void => usePanes.setState({ [tabId]: undefined });
+/** How the result last shown in a tab was left, for when the person comes back to it. */
+export interface ResultMemory {
+  resultId: string;
+  grid: GridMemory;
+  arranged?: Arranged;
+  /** The fields of documents, in the order in which they were found. */
+  fields?: string[];
+}
+
+const memories = new Map<string, ResultMemory>();
+
+/** Another result starts at its top, with the column widths that the person chose for the last. */
+export function memoryOf(tabId: string, resultId: string): ResultMemory {
+  const last = memories.get(tabId);
+  if (last?.resultId === resultId) return last;
+  const memory = { resultId, grid: { layout: last?.grid.layout } };
+  memories.set(tabId, memory);
+  return memory;
+}
+
+export function forgetPane(tabId: string): void {
+  memories.delete(tabId);
+  usePanes.setState({ [tabId]: undefined });
+}
 
 /** The controls of the pane on screen, for commands. */
 export const paneControls = {

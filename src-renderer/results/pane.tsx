@@ -1,5 +1,5 @@
 import { Table2 } from 'lucide-react';
-import { Empty, Kbd, Loading, PaneHeader } from '../ui/index.ts';
+import { Empty, Kbd, Loading, matchesShortcut, PaneHeader } from '../ui/index.ts';
 import { Elapsed } from './elapsed.tsx';
 import { Outcome, Notices } from './outcome.tsx';
 import { changePane, paneControls, type PaneState, usePane } from './pane-state.ts';
@@ -31,7 +31,7 @@ function RunView({ run, pane }: { run: TabRun; pane: PaneState }) {
     (statement.result.rowCount > 0 || statement.state === 'done')
   ) {
     const parts = { run, statement, result: statement.result, pane, change, picker, cancel };
-    return <ResultView key={statement.result.id} {...parts} />;
+    return <ResultView {...parts} />;
   }
   const waiting = run.running && (statement?.state ?? 'running') === 'running';
   return (
@@ -45,7 +45,7 @@ function RunView({ run, pane }: { run: TabRun; pane: PaneState }) {
         )}
       </PaneHeader>
       {shown === 'log' ? (
-        <StatementLog run={run} onShow={(index) => change({ shown: index })} />
+        <StatementLog key={run.id} run={run} onShow={(index) => change({ shown: index })} />
       ) : waiting ? (
         <Loading label={run.cancelling ? 'Cancelling…' : 'Running…'} />
       ) : (
@@ -56,13 +56,19 @@ function RunView({ run, pane }: { run: TabRun; pane: PaneState }) {
   );
 }
 
+function searchOnShortcut(event: React.KeyboardEvent) {
+  if (!matchesShortcut(event.nativeEvent, 'Mod+F')) return;
+  event.preventDefault();
+  paneControls.search.current?.select();
+}
+
 export function ResultsPane({ tabId }: { tabId: string }) {
   const run = useTabRun(tabId);
   const pane = usePane(tabId, run?.id);
   return (
-    <section ref={paneControls.body} className={styles.pane} aria-label="Results">
+    <section ref={paneControls.body} className={styles.pane} aria-label="Results" onKeyDown={searchOnShortcut}>
       {run ? (
-        <RunView key={run.id} run={run} pane={pane} />
+        <RunView run={run} pane={pane} />
       ) : (
         <Empty icon={Table2} title="No results yet">
           <span className={styles.inline}>

@@ -3,7 +3,7 @@ import type { ResultHandle, StatementRun } from '#shared/statement-run.ts';
 import { attempt, Button } from '../ui/index.ts';
 import { consequences } from './outcome.tsx';
 import styles from './pane.module.css';
-import { resumeResult, runInTab, type TabRun } from './store.ts';
+import { resumeResult, runInTab, stopTab, type TabRun } from './store.ts';
 import { countRows } from './words.ts';
 
 interface ReachProps {
@@ -21,7 +21,10 @@ export function Reach({ run, statement, result, arranged }: ReachProps) {
   const rows = countRows(result);
   const reasons = {
     paused: [`Paused after the first ${rows}.`],
-    released: [`Only the first ${rows}. The cursor was closed, to free its locks.`],
+    released: [
+      `Only the first ${rows}. The cursor was closed, to free its locks.`,
+      ...(statement.error ? consequences(run, statement) : []),
+    ],
     cancelled: [`Cancelled after the first ${rows}.`, ...consequences(run, statement)],
   };
   const { tabId, connectionId, parameters } = run;
@@ -36,6 +39,9 @@ export function Reach({ run, statement, result, arranged }: ReachProps) {
       </p>
       {state === 'paused' && (
         <>
+          <Button size="sm" variant="ghost" onPress={() => attempt(() => stopTab(tabId))}>
+            Stop here
+          </Button>
           <Button size="sm" variant="ghost" onPress={() => resumeResult(result.id, false)}>
             Read more
           </Button>

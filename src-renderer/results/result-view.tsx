@@ -1,5 +1,5 @@
 import { ChartColumn, Ellipsis, ListFilter, ListTree, ScanText, Table2 } from 'lucide-react';
-import { type ReactNode, Suspense, useMemo, useRef } from 'react';
+import { type ReactNode, useEffect, useMemo } from 'react';
 import type { Arrangement, ColumnKey, RowFilter } from '#shared/arrangement.ts';
 import { plainText } from '#shared/mongo/bson-text.ts';
 import type { ResultHandle, StatementRun } from '#shared/statement-run.ts';
@@ -8,11 +8,11 @@ import { useConnection } from '../connections/store.ts';
 import { type CellPosition, DocumentTree, FieldRows, Grid, readCell, type RowSource } from '../grid/index.ts';
 import {
   attempt,
+  Boundary,
   Button,
   ErrorNotice,
   formatCount,
   IconButton,
-  Loading,
   Menu,
   PaneHeader,
   Segmented,
@@ -20,7 +20,7 @@ import {
 } from '../ui/index.ts';
 import { askFilter, FilterChips, ResultSearch } from './filters.tsx';
 import { Notices } from './outcome.tsx';
-import { paneControls, type PaneState } from './pane-state.ts';
+import { memoryOf, paneControls, type PaneState, type ResultMemory } from './pane-state.ts';
 import styles from './pane.module.css';
 import { Reach } from './reach.tsx';
 import { resumeResult, type TabRun } from './store.ts';
@@ -42,12 +42,15 @@ interface ResultViewProps {
 }
 
 /** Documents as a table of fields, whose columns keep their places when the documents are sorted or filtered. */
-function useTable(source: RowSource, documents: boolean): RowSource {
-  const previous = useRef<RowSource>(undefined);
-  return useMemo(() => {
-    const names = previous.current?.columns.map(({ name }) => name);
-    return (previous.current = documents ? new FieldRows(source, names) : source);
-  }, [source, documents]);
+function useTable(source: RowSource, documents: boolean, memory: ResultMemory): RowSource {
+  const table = useMemo(() => (documents ? new FieldRows(source, memory.fields) : source), [source, documents]);
+  useEffect(() => {
+    if (!documents) return undefined;
+    const remember = () => (memory.fields = table.columns.map(({ name }) => name));
+    remember();
+    return table.subscribe(remember);
+  }, [table]);
+  return table;
 }
 
 /** One statement's rows, with the header that sorts, filters and acts on them. */
@@ -56,13 +59,10 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
   const documents = holdsDocuments(result);
   const wanted = pane.arrangements?.[result.id] ?? asRead;
   const firstRows = run.firstRows?.resultId === result.id ? run.firstRows.rows : undefined;
-  const { handle, source, applied, error, busy } = useArranged(
-    result,
-    wanted,
-    statement.state === 'running',
-    firstRows,
-  );
-  const table = useTable(source, documents);
+  const memory = memoryOf(run.tabId, result.id);
+  const streaming = statement.state === 'running';
+  const { handle, source, applied, error, busy } = useArranged(result, wanted, { streaming, memory, firstRows });
+  const table = useTable(source, documents, memory);
 
   const keyOf = (column: number): ColumnKey => (documents ? (table.columns[column]?.name ?? '') : column);
   const columnOf = (key?: ColumnKey) => table.columns.findIndex((_, column) => keyOf(column) === key);
@@ -151,9 +151,9 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
           {views.length > 1 && (
             <Segmented label="View" value={view} options={views} onChange={(next) => change({ view: next })} />
           )}
-          <span className={styles.count} role="status" aria-busy={busy || statement.state === 'running'}>
+          <span className={styles.count} role="status" aria-busy={busy || streaming}>
             {count}
-            {(busy || statement.state === 'running') && <Spinner />}
+            {(busy || streaming) && <Spinner />}
           </span>
           <FilterChips filters={wanted.filters} nameOf={nameOf} onChange={(filters) => arrange({ filters })} />
         </div>
@@ -171,14 +171,16 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
         </div>
       ) : OtherView && target ? (
         <div className={styles.body}>
-          <Suspense fallback={<Loading />}>
+          <Boundary key={result.id}>
             <OtherView {...target} />
-          </Suspense>
+          </Boundary>
         </div>
       ) : view === 'tree' ? (
-        <DocumentTree source={source} label="Result" onReachEnd={readMore} />
+        <DocumentTree key={result.id} source={source} label="Result" onReachEnd={readMore} />
       ) : (
         <Grid
+          key={result.id}
+          memory={memory.grid}
           ref={paneControls.grid}
           source={table}
           label="Result"

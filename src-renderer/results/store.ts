@@ -71,14 +71,16 @@ function failureOf({ offset }: TabRun, error: ErrorInfo, { start, end }: Span): 
   return { error, span: { start: offset + start, end: offset + end }, position };
 }
 
-function absorb(run: TabRun, { total, statements, firstRows }: Progress): void {
+function absorb(run: TabRun, { total, statements, firstRows }: Progress): TabRun {
   run.total = total;
   run.firstRows = firstRows ?? run.firstRows;
   run.statements = [...run.statements];
   for (const changed of statements) run.statements[changed.index] = changed;
   const last = run.statements.at(-1);
+  if (!run.running) run.startedAt = performance.now() - (last?.elapsedMs ?? 0);
   run.running = !last || last.state === 'running' || (last.state === 'done' && run.statements.length < total);
   if (last?.state === 'failed' && last.error) run.failure = failureOf(run, last.error, last);
+  return run;
 }
 
 /** Tabs whose open transaction has changed the schema, which other sessions see only once it ends. */
@@ -97,17 +99,16 @@ async function follow(run: TabRun, confirmation?: string): Promise<Confirmation 
     for await (const event of await api.editor.run({ tabId, connectionId, text, parameters, readAll, confirmation })) {
       clearTimeout(loading);
       if (event.type === 'confirmation-required') return event;
-      if (event.type === 'progress') absorb(run, event);
-      else noteSchema(run, event);
-      publish(run, event.transaction);
+      if (event.type === 'finished') noteSchema(run, event);
+      else publish(absorb(run, event), event.transaction);
     }
   } catch (thrown) {
     const error = errorOf(thrown);
     run.failure = error.position === undefined ? { error } : failureOf(run, error, { start: 0, end: text.length });
+    publish(Object.assign(run, { running: false }));
   } finally {
     clearTimeout(loading);
   }
-  if (run.running) publish(Object.assign(run, { running: false }));
   return undefined;
 }
 

@@ -69,6 +69,16 @@ test('a new run replaces a paused one, whose rows are then refused', async () =>
   );
 });
 
+test('a paused read lets go of its lock for a write in another tab', async () => {
+  await run(`INSERT INTO t ${count(50_000)}`).ended;
+  const paused = run('SELECT * FROM t');
+  await reaches(paused, 'paused');
+  await run('SELECT 1', { tabId: 'other' }).ended;
+  expect(paused.last().state).toBe('paused');
+  expect((await endOf(run('INSERT INTO t VALUES (0)', { tabId: 'other' }))).state).toBe('done');
+  expect((await endOf(paused)).state).toBe('released');
+});
+
 test('a view of the first rows is arranged again once the rest are read', async () => {
   const started = run(count(9000));
   await reaches(started, 'paused');

@@ -8,6 +8,8 @@ import type { CellReader, RowBatch } from '../../providers/row-batch.ts';
 const documentBytes = 4096;
 /** Whole values are sent in messages of about this size. */
 const messageBytes = 1024 * 1024;
+/** The stored bytes behind one answer of previews. */
+const windowBytes = 4 * 1024 * 1024;
 
 const beginning = (text: string) => text.slice(0, cellPreviewCharacters).replace(/[\ud800-\udbff]$/, '');
 
@@ -39,10 +41,19 @@ export abstract class StoredRows {
   /** Yields a reader at the start of each row. The caller reads the whole row before taking the next. */
   protected abstract rowsFrom(offset: number): Generator<CellReader>;
 
+  /** It gives fewer rows than asked for, but at least one, once they are large enough to take long. */
   window(offset: number, limit: number): GridCell[][] {
-    return Array.from(this.rowsFrom(offset).take(limit), (reader) =>
-      this.handle.columns.map(({ kind }) => (kind === 'document' ? documentCell(reader) : valueCell(reader))),
-    );
+    const rows: GridCell[][] = [];
+    let bytes = 0;
+    for (const reader of this.rowsFrom(offset).take(limit)) {
+      const start = reader.end;
+      rows.push(
+        this.handle.columns.map(({ kind }) => (kind === 'document' ? documentCell(reader) : valueCell(reader))),
+      );
+      bytes += reader.end - start;
+      if (bytes >= windowBytes) break;
+    }
+    return rows;
   }
 
   /** Whole values, with every bound inclusive. It gives fewer rows than asked for once they make a long message. */

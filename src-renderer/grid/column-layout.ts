@@ -75,8 +75,8 @@ export class ColumnLayout {
     this.#place();
   }
 
-  /** Widens the columns from `first` until `room` is filled, for the rows on screen. */
-  fit(source: RowSource, view: RowSpan, first: number, room: number): void {
+  /** Widens the columns from `first` until `room` is filled, for the rows on screen. The last may reach to `spare`. */
+  fit(source: RowSource, view: RowSpan, first: number, room: number, spare: number): void {
     const shown = loadedRows(source, view);
     if (shown.length === 0) return;
     let changed = false;
@@ -84,8 +84,9 @@ export class ColumnLayout {
       const state = this.#states[index];
       const grows = ['number', 'temporal', 'document'].includes(this.#columns[index]?.kind ?? '');
       if (state === 'unfitted' || (state === 'fitted' && grows)) {
+        const isLast = index === this.#columns.length - 1;
         const rows = state === 'unfitted' ? loadedRows(source, view, rowsFitted) : shown;
-        const needed = Math.min(this.#needed(index, rows), widestFitted);
+        const needed = Math.min(this.#needed(index, rows), Math.max(widestFitted, isLast ? spare - x : 0));
         changed ||= needed > this.width(index);
         this.#widths[index] = Math.max(needed, this.width(index));
         this.#states[index] = 'fitted';

@@ -28,6 +28,7 @@ import { useViewport } from './use-viewport.ts';
 
 /** Drawn beyond each side, since the browser scrolls sideways before it tells us. */
 const sideMargin = 160;
+const scrollbarRoom = 16;
 const resizeStep = 24;
 
 interface Edit {
@@ -55,7 +56,7 @@ export function Grid(props: GridProps) {
   const rightEdge = view.left + view.width + sideMargin;
   layout.setColumns(columns);
   const first = layout.at(view.left - sideMargin);
-  layout.fit(source, view, first, rightEdge);
+  layout.fit(source, view, first, rightEdge, view.width - gutter - scrollbarRoom);
   const drawn = { columns, offsets: layout.offsets, first, last: layout.at(rightEdge) };
 
   const cursor = useCursor({ rows: rowCount, columns: columns.length }, view, layout, gutter, memory?.selection);

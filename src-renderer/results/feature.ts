@@ -1,9 +1,9 @@
-import { ArrowDownToLine, Check, ScanText, Search, Square, Table2, Undo2 } from 'lucide-react';
+import { ArrowDownToLine, Check, CircleStop, ScanText, Search, Table2, Undo2 } from 'lucide-react';
 import type { Tab } from '#shared/rpc/tabs.ts';
 import type { Feature } from '../app/feature.ts';
 import { activeTab } from '../tabs/store.ts';
 import { lazyView } from '../ui/index.ts';
-import { forgetPane, paneControls } from './pane-state.ts';
+import { forgetPane, paneControls, rowsOnScreen } from './pane-state.ts';
 import { RunStatus, TransactionStatus } from './status-items.tsx';
 import { cancelTab, forgetRun, isRunning, transactionOf, useResults } from './store.ts';
 import { endTransaction, isUnfinished, mayEndSession } from './transactions.ts';
@@ -15,8 +15,6 @@ function inActiveTab(act: (tab: Tab) => unknown) {
   };
 }
 
-const rowsOnScreen = () => paneControls.body.current?.querySelector<HTMLElement>('[role=grid], [role=tree]');
-
 export const feature: Feature = {
   resultsPane: lazyView(async () => (await import('./pane.tsx')).ResultsPane),
   statusItems: [
@@ -27,7 +25,7 @@ export const feature: Feature = {
     {
       id: 'query.cancel',
       title: 'Cancel the running statement',
-      icon: Square,
+      icon: CircleStop,
       shortcut: 'Mod+.',
       menu: 'Query',
       enabled: () => isRunning(activeTab()?.id),

@@ -61,3 +61,5 @@ export const paneControls = {
   search: { current: null as HTMLInputElement | null },
   body: { current: null as HTMLElement | null },
 };
+
+export const rowsOnScreen = () => paneControls.body.current?.querySelector<HTMLElement>('[role=grid], [role=tree]');

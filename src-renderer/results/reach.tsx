@@ -2,6 +2,7 @@ import { CirclePause, Scissors } from 'lucide-react';
 import type { ResultHandle, StatementRun } from '#shared/statement-run.ts';
 import { attempt, Button } from '../ui/index.ts';
 import { consequences } from './outcome.tsx';
+import { rowsOnScreen } from './pane-state.ts';
 import styles from './pane.module.css';
 import { resumeResult, runInTab, stopTab, type TabRun } from './store.ts';
 import { countRows } from './words.ts';
@@ -13,6 +14,12 @@ interface ReachProps {
   /** A sort or a filter is on. */
   arranged: boolean;
 }
+
+/** These buttons vanish when pressed, so they hand the focus to the rows. */
+const inPlace = (act: () => unknown) => () => {
+  rowsOnScreen()?.focus();
+  attempt(act);
+};
 
 /** Says that a result is only its first rows, and offers the way to the rest. A cap is told among the notices. */
 export function Reach({ run, statement, result, arranged }: ReachProps) {
@@ -39,13 +46,13 @@ export function Reach({ run, statement, result, arranged }: ReachProps) {
       </p>
       {state === 'paused' && (
         <>
-          <Button size="sm" variant="ghost" onPress={() => attempt(() => stopTab(tabId))}>
+          <Button size="sm" variant="ghost" onPress={inPlace(() => stopTab(tabId))}>
             Stop here
           </Button>
-          <Button size="sm" variant="ghost" onPress={() => resumeResult(result.id, false)}>
+          <Button size="sm" variant="ghost" onPress={inPlace(() => resumeResult(result.id, false))}>
             Read more
           </Button>
-          <Button size="sm" onPress={() => resumeResult(result.id, true)}>
+          <Button size="sm" onPress={inPlace(() => resumeResult(result.id, true))}>
             Read all
           </Button>
         </>

@@ -155,7 +155,6 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
             {count}
             {(busy || streaming) && <Spinner />}
           </span>
-          <FilterChips filters={wanted.filters} nameOf={nameOf} onChange={(filters) => arrange({ filters })} />
         </div>
       </PaneHeader>
       {error ? (
@@ -199,6 +198,12 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
           ]}
           onReachEnd={readMore}
         />
+      )}
+      {wanted.filters.some(({ column }) => column !== undefined) && (
+        <div className={styles.filters}>
+          <ListFilter />
+          <FilterChips filters={wanted.filters} nameOf={nameOf} onChange={(filters) => arrange({ filters })} />
+        </div>
       )}
       <Reach run={run} statement={statement} result={result} arranged={isArranged(wanted)} />
       <Notices run={run} />

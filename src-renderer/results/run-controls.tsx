@@ -1,4 +1,4 @@
-import { ChevronDown, Square } from 'lucide-react';
+import { ChevronDown, CircleStop } from 'lucide-react';
 import { attempt, Button, formatCount, Menu, Segmented } from '../ui/index.ts';
 import { cancelTab, type TabRun } from './store.ts';
 import { describeOutcome } from './words.ts';
@@ -8,7 +8,7 @@ const mostListed = 50;
 
 export function CancelButton({ run }: { run: TabRun }) {
   return (
-    <Button size="sm" icon={Square} isPending={run.cancelling} onPress={() => attempt(() => cancelTab(run.tabId))}>
+    <Button size="sm" icon={CircleStop} isPending={run.cancelling} onPress={() => attempt(() => cancelTab(run.tabId))}>
       Cancel
     </Button>
   );

@@ -50,6 +50,7 @@ export const transactionOf = (tabId?: string) => useResults.getState().transacti
 
 /** A quick statement goes straight from the old result to the new one, with no loading state drawn between. */
 const loadingAfterMs = 120;
+const stillRunning = 'A statement is still running in this tab. Cancel it, or open another tab.';
 
 /** The latest run of each tab, which may not be on screen yet. */
 const latest = new Map<string, TabRun>();
@@ -91,8 +92,8 @@ function noteSchema({ tabId, connectionId }: TabRun, { schemaChanged, transactio
   if (transaction === 'idle' && uncommittedSchemas.delete(tabId)) void refreshSchema(connectionId);
 }
 
-/** Follows a run to its end. If the gate stops it, gives the gate's question and shows nothing. */
-async function follow(run: TabRun, confirmation?: string): Promise<Confirmation | undefined> {
+/** Follows a run to its end. If it did not start, gives the reason and leaves the former result in place. */
+async function follow(run: TabRun, confirmation?: string): Promise<Confirmation | 'busy' | undefined> {
   const { tabId, connectionId, text, parameters, readAll } = run;
   const loading = setTimeout(() => publish(run), loadingAfterMs);
   try {
@@ -104,6 +105,7 @@ async function follow(run: TabRun, confirmation?: string): Promise<Confirmation 
     }
   } catch (thrown) {
     const error = errorOf(thrown);
+    if (error.code === 'conflict') return 'busy';
     run.failure = error.position === undefined ? { error } : failureOf(run, error, { start: 0, end: text.length });
     publish(Object.assign(run, { running: false }));
   } finally {
@@ -121,7 +123,7 @@ function restore(tabId: string, previous: TabRun | undefined): void {
 /** Runs a statement or a script in a tab's session, asking for a confirmation or a password where one is needed. */
 export async function runInTab(request: TabRequest, confirmation?: string): Promise<void> {
   const { tabId, connectionId } = request;
-  if (isRunning(tabId)) return toast('A statement is still running in this tab. Cancel it, or open another tab.');
+  if (isRunning(tabId)) return toast(stillRunning);
   const previous = latest.get(tabId);
   const run: TabRun = {
     ...request,
@@ -133,13 +135,14 @@ export async function runInTab(request: TabRequest, confirmation?: string): Prom
     statements: [],
   };
   latest.set(tabId, run);
-  const question = await follow(run, confirmation);
+  const obstacle = await follow(run, confirmation);
   if (latest.get(tabId) !== run) return;
 
-  if (question) {
+  if (obstacle) {
     restore(tabId, previous);
+    if (obstacle === 'busy') return toast(stillRunning);
     const { askGate } = await import('./gate.tsx');
-    if (await askGate(connectionId, question)) await runInTab(request, question.token);
+    if (await askGate(connectionId, obstacle)) await runInTab(request, obstacle.token);
   } else if (run.failure?.error.code === 'password_required' && run.statements.length <= 1) {
     if (await askPassword(connectionId, run.failure.error)) await runInTab(request);
   }

@@ -108,8 +108,8 @@ describe('the guard', () => {
     unit: fc.constantFrom('DROP TABLE t', '; ', "'", '"', '\\', '--', '/*', '$$', '(DELETE ', ' INTO '),
   });
 
-  test.each(dialects)('%s: words in strings and names neither alarm nor hide', (dialect) => {
-    fc.assert(
+  test.each(dialects)('%s: words in strings and names neither alarm nor hide', async (dialect) => {
+    await fc.assert(
       fc.property(alarming, (words) => {
         const query = `SELECT ${quoteString(words, dialect)} AS ${quoteIdentifier(words)}`;
         expect(classifySql(query, dialect)).toEqual({ effect: 'reads' });
@@ -120,11 +120,11 @@ describe('the guard', () => {
     );
   });
 
-  test('whatever is not a read has a violation', () => {
+  test('whatever is not a read has a violation', async () => {
     const words = fc.array(
       fc.constantFrom(...'WITH a AS ( ) , SELECT EXPLAIN ANALYZE DELETE DROP ALTER SEARCH PRAGMA ; .'.split(' ')),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(words, fc.constantFrom(...dialects), (chosen, dialect) => {
         const { effect, violation } = classifySql(chosen.join(' '), dialect);
         return effect === 'reads' || violation !== undefined;
@@ -174,8 +174,8 @@ describe('masking', () => {
     expect(maskSecrets(text, 'postgres')).toBe(text);
   });
 
-  test('any password is masked whole', () => {
-    fc.assert(
+  test('any password is masked whole', async () => {
+    await fc.assert(
       fc.property(fc.string(), (password) => {
         const text = `ALTER ROLE r PASSWORD ${quoteString(password, 'postgres')} VALID UNTIL 'infinity'`;
         expect(maskSecrets(text, 'postgres')).toBe("ALTER ROLE r PASSWORD '***' VALID UNTIL 'infinity'");

@@ -63,8 +63,8 @@ describe('splitting', () => {
     expect(texts('DELETE FROM t /* WHERE id = 1', 'postgres')).toEqual(['DELETE FROM t /* WHERE id = 1']);
   });
 
-  test.each(dialects)('%s: tokens cover all but white space, and a statement splits into itself', (dialect) => {
-    fc.assert(
+  test.each(dialects)('%s: tokens cover all but white space, and a statement splits into itself', async (dialect) => {
+    await fc.assert(
       fc.property(awkwardText, (text) => {
         const tokens = tokenize(text, dialect, { comments: true });
         expect(
@@ -88,8 +88,8 @@ describe('splitting', () => {
 });
 
 describe('quoting', () => {
-  test.each(dialects)('%s: any text stays one token', (dialect) => {
-    fc.assert(
+  test.each(dialects)('%s: any text stays one token', async (dialect) => {
+    await fc.assert(
       fc.property(awkwardText, (text) => {
         expect(tokenize(`${quoteIdentifier(text)} ;`, dialect).map(unquote)).toEqual([text, ';']);
         expect(tokenize(`${quoteString(text, dialect)} ;`, dialect).map(({ kind }) => kind)).toEqual([

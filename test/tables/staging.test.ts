@@ -56,7 +56,7 @@ test.each(['1.5', '3000000000', 'many'])('an int does not quietly become %s', (t
   expect(() => fieldJson(typed, '{"$numberInt":"1"}')).toThrow('This field holds');
 });
 
-test('a value that is opened and closed unchanged is the same value, of the same type', () => {
+test('a value that is opened and closed unchanged is the same value, of the same type', async () => {
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
       fc.string(),
@@ -70,7 +70,7 @@ test('a value that is opened and closed unchanged is the same value, of the same
     ),
   }));
   const types = (json) => json.match(/"\$(?:numberInt|numberDouble|date)"/g);
-  fc.assert(
+  await fc.assert(
     fc.property(value, (chosen) => {
       const canonical = JSON.stringify(chosen);
       for (const again of [typedJson(readableJson(canonical)), fieldJson(fieldText(canonical), canonical)]) {

@@ -85,6 +85,7 @@ export const tables = {
         hint: 'Review the changes again.',
       });
     }
+    await studio.runs.releaseCursors(input.connectionId);
     return applyStatements(studio.core, target, statements, signal);
   }),
 };

@@ -6,6 +6,7 @@ import { api } from '../api.ts';
 import type { CellDecoration, CellPosition, CellRange, GridEditing, RowSource } from '../grid/index.ts';
 import { readCell } from '../grid/index.ts';
 import { tabById } from '../tabs/store.ts';
+import { attempt } from '../ui/index.ts';
 import type { StagedRows } from './staged-rows.ts';
 import { changeOf, stage, tableState } from './store.ts';
 
@@ -15,7 +16,7 @@ const fieldOf = (document: Cell | undefined, name: string) =>
   jsonChildren(document ?? '').find(([key]) => key === name)?.[1];
 
 /** Turns what the person does in the grid into staged changes. `shown` is `rows`, or their fields on MongoDB. */
-export class TableEditor implements GridEditing {
+export class TableEditor {
   readonly #tabId: string;
   readonly #table: TableInfo;
   readonly #rows: StagedRows;
@@ -54,8 +55,13 @@ export class TableEditor implements GridEditing {
     return this.#info(column)?.generated ? `${name} is generated, so it cannot be written.` : undefined;
   }
 
-  text(_: CellPosition, value: Cell): Cell {
-    return this.#documents && value !== null ? fieldText(value) : value;
+  forGrid(): GridEditing {
+    return {
+      refusal: (position) => this.refusal(position),
+      text: (_, value) => (this.#documents && value !== null ? fieldText(value) : value),
+      commit: (position, value) => attempt(() => this.commit(position, value)),
+      remove: (range) => attempt(() => this.remove(range)),
+    };
   }
 
   async commit({ row, column }: CellPosition, value: Cell): Promise<void> {

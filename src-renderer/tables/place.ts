@@ -1,6 +1,7 @@
 import type { TableRef } from '#shared/inventory.ts';
 import type { TableArrangement } from '#shared/rpc/tables.ts';
 import type { Tab } from '#shared/rpc/tabs.ts';
+import type { CellPosition } from '../grid/selection.ts';
 import { openTab, tabById, updateTab, useTabs } from '../tabs/store.ts';
 import { changeTable, tableState } from './store.ts';
 
@@ -30,17 +31,13 @@ export function openTable(connectionId: string, { schema, name }: TableRef, chan
   return id;
 }
 
-/** Shows the rows of a table that pass the filters, and remembers the way back. */
-export function follow(from: Tab, table: TableRef, filters: TableArrangement['filters']): void {
+/** Goes from a cell to the rows of a table that pass the filters, and remembers the way back. */
+export function follow(from: Tab, cell: CellPosition, table: TableRef, filters: TableArrangement['filters']): void {
   if (!from.connectionId) return;
-  const { trail, position, limit } = tableState(from.id);
+  const { trail, memory, limit } = tableState(from.id);
+  const left = { place: placeOf(from), limit, memory: { ...memory, selection: { anchor: cell, focus: cell } } };
   const id = openTable(from.connectionId, table, { arrangement: { filters }, page: 'data' });
-  changeTable(id, {
-    trail: [...trail, { place: placeOf(from), position, limit }],
-    position: undefined,
-    limit: undefined,
-    visit: Date.now(),
-  });
+  changeTable(id, { trail: [...trail, left], memory: {}, limit: undefined, visit: Date.now() });
 }
 
 export function goBack(from: Tab): void {
@@ -49,5 +46,5 @@ export function goBack(from: Tab): void {
   if (!last || !from.connectionId) return;
   changeTable(from.id, { trail: [] });
   const id = openTable(from.connectionId, last.place, last.place);
-  changeTable(id, { trail: trail.slice(0, -1), position: last.position, limit: last.limit, visit: Date.now() });
+  changeTable(id, { trail: trail.slice(0, -1), memory: last.memory, limit: last.limit, visit: Date.now() });
 }

@@ -3,7 +3,6 @@ import type { Inventory, TableInfo, TableRef } from '#shared/inventory.ts';
 import type { Tab } from '#shared/rpc/tabs.ts';
 import { type CellPosition, type GridAction, readCell, type RowSource } from '../grid/index.ts';
 import { follow, sameTable } from './place.ts';
-import { changeTable } from './store.ts';
 
 /** The foreign keys of other tables, and its own, that refer to a table. */
 export function referencesTo(table: TableRef, inventory: Inventory) {
@@ -20,9 +19,9 @@ function step(tab: Tab, source: RowSource, position: CellPosition, own: string[]
     return undefined;
   return async () => {
     const values = await Promise.all(columns.map((column) => readCell(source, { row, column })));
-    changeTable(tab.id, { position });
     follow(
       tab,
+      position,
       table,
       theirs.map((column, index) => ({ column, operator: '=', value: values[index] ?? '' })),
     );

@@ -10,8 +10,8 @@ import {
   Grid,
   type GridAction,
   readCell,
-  type RowSource,
 } from '../grid/index.ts';
+import { useSourceVersion } from '../grid/row-source.ts';
 import { paneControls } from '../results/pane-state.ts';
 import { plural } from '../ui/index.ts';
 import { askDocument } from './document-dialog.tsx';
@@ -20,7 +20,7 @@ import { addFilter, arrange, askTableFilter } from './filters.ts';
 import { placeOf } from './place.ts';
 import { linkAt, referringRows } from './relations.ts';
 import { StagedRows } from './staged-rows.ts';
-import { changeTable, tableControls, tableState, useTableState } from './store.ts';
+import { rememberFields, tableControls, useTableState } from './store.ts';
 import type { OpenTable } from './table-view.tsx';
 import type { LoadedRows } from './use-rows.ts';
 
@@ -36,14 +36,13 @@ export function RowsGrid({ reading, readMore, ...open }: RowsGridProps) {
   const documents = connection.address.engine === 'mongodb';
   const noun = documents ? 'document' : 'row';
   const refusal = editRefusal(table, connection);
+  const { memory } = reading;
   const { sort, filters } = reading.arrangement;
 
   const rows = useMemo(() => new StagedRows(reading, staged), [reading, staged]);
-  const previous = useRef<RowSource>(undefined);
-  const shown = useMemo(() => {
-    const names = previous.current?.columns.map(({ name }) => name);
-    return (previous.current = documents ? new FieldRows(rows, names) : rows);
-  }, [rows, documents]);
+  const shown = useMemo(() => (documents ? new FieldRows(rows, memory.fields) : rows), [rows, documents, memory]);
+  useSourceVersion(shown);
+  useEffect(() => rememberFields(memory, shown.columns), [memory, shown.columns]);
   const editor = useMemo(
     () => new TableEditor(tab.id, table, rows, shown, refusal),
     [tab.id, table, rows, shown, refusal],
@@ -52,9 +51,9 @@ export function RowsGrid({ reading, readMore, ...open }: RowsGridProps) {
   const columnOf = (name?: string) => shown.columns.findIndex((column) => column.name === name);
 
   useEffect(() => {
-    const { position } = tableState(tab.id);
-    paneControls.grid.current?.goTo(position ?? { row: 0, column: 0 });
-  }, [tab.id]);
+    if (memory.selection) document.querySelector<HTMLElement>('main [role=grid]')?.focus({ preventScroll: true });
+    else paneControls.grid.current?.goTo({ row: 0, column: 0 });
+  }, [memory]);
 
   /** A new row is shown once the grid has it. */
   const added = useRef(rows.addedCount);
@@ -126,13 +125,13 @@ export function RowsGrid({ reading, readMore, ...open }: RowsGridProps) {
       sort={sort && { ...sort, column: columnOf(sort.column) }}
       onSort={(next) => arrange(tab, { sort: next && { ...next, column: nameOf(next.column) } })}
       filtered={filters.map(({ column }) => columnOf(column))}
-      editing={editor}
+      editing={editor.forGrid()}
       decorate={(position) => ({ ...editor.decoration(position), link: linkAt(tab, table, shown, position) })}
       cellActions={cellActions}
       columnActions={(column) => [
         { label: 'Filter…', icon: ListFilter, run: () => askTableFilter(tab, table, nameOf(column)) },
       ]}
-      onSelect={({ top, left }) => changeTable(tab.id, { position: { row: top, column: left } })}
+      memory={memory}
       onReachEnd={readMore}
     />
   );

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import type { Cell } from '#shared/result.ts';
+import type { Cell, Column } from '#shared/result.ts';
 import type { Change, Field } from '#shared/table-edits.ts';
-import type { CellPosition } from '../grid/selection.ts';
+import type { GridMemory } from '../grid/props.ts';
 import type { Place } from './place.ts';
 
 /** What is staged for one row. An added row has no `before`. */
@@ -21,7 +21,8 @@ export const changeOf = ({ before, after, removed }: StagedRow): Change => ({
 export type Staged = ReadonlyMap<string, StagedRow>;
 
 interface Viewpoint {
-  position?: CellPosition;
+  /** Where the grid was, and the order of a collection's fields. It changes in place. */
+  memory: GridMemory & { fields?: string[] };
   /** How many rows are read, once the person has scrolled for more. */
   limit?: number;
 }
@@ -40,7 +41,7 @@ export interface TableState extends Viewpoint {
 }
 
 const undoDepth = 100;
-const fresh: TableState = { live: false, staged: new Map(), undo: [], trail: [], visit: 0, reading: 0 };
+const fresh: TableState = { live: false, memory: {}, staged: new Map(), undo: [], trail: [], visit: 0, reading: 0 };
 
 const useTables = create<Record<string, TableState>>(() => ({}));
 
@@ -48,7 +49,11 @@ export const tableState = (tabId = '') => useTables.getState()[tabId] ?? fresh;
 export const useTableState = (tabId: string) => useTables((tables) => tables[tabId] ?? fresh);
 
 export function changeTable(tabId: string, change: Partial<TableState>): void {
-  useTables.setState({ [tabId]: { ...tableState(tabId), ...change } });
+  useTables.setState({ [tabId]: { ...(useTables.getState()[tabId] ?? { ...fresh, memory: {} }), ...change } });
+}
+
+export function rememberFields(memory: Viewpoint['memory'], columns: Column[]): void {
+  memory.fields = columns.map(({ name }) => name);
 }
 
 export function forgetTable(tabId: string): void {

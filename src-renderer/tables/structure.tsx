@@ -25,7 +25,7 @@ type PageProps = OpenTable & { leading: ReactNode };
 
 /** A column that is empty in every row is left out, and so is a section with no row. */
 function Section({ title, headings, rows }: { title: string; headings: string[]; rows: ReactNode[][] }) {
-  const used = [...headings.keys()].filter((column) => rows.some((row) => row[column]));
+  const used = [...headings.keys()].filter((column) => rows.some((row) => Boolean(row[column])));
   if (rows.length === 0) return null;
   return (
     <table>

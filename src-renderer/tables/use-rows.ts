@@ -18,7 +18,7 @@ const searchOf = ({ filters }: TableArrangement) => filters.find(({ column }) =>
 
 /** Reads a table's first rows. The last reading stays on screen while the next is under way. */
 export function useRows(tabId: string, connectionId: string, table: TableInfo, arrangement: TableArrangement) {
-  const { limit = firstLimit, reading, visit } = useTableState(tabId);
+  const { limit = firstLimit, reading, visit, memory } = useTableState(tabId);
   const stopper = useRef<AbortController>(undefined);
   const search = useRef(searchOf(arrangement));
   const loaded = useAsync(
@@ -34,7 +34,7 @@ export function useRows(tabId: string, connectionId: string, table: TableInfo, a
       ).catch((error: unknown) => {
         throw stop.signal.aborted ? new CandorError('cancelled', 'Reading was cancelled.') : error;
       });
-      return { ...rest, source: resultSource(result, firstRows), key: rowKey(table), arrangement, visit };
+      return { ...rest, source: resultSource(result, firstRows), key: rowKey(table), arrangement, visit, memory };
     },
     [JSON.stringify([arrangement, table.columns, rowKey(table)]), limit, reading, visit],
   );

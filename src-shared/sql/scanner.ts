@@ -57,7 +57,7 @@ export class Scanner {
       return 'number';
     }
     const sqlite = this.#dialect === 'sqlite';
-    switch (text[at]) {
+    switch (text.charAt(at)) {
       case "'":
         return this.#quoted(at, 'string');
       case '"':

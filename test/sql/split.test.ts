@@ -9,7 +9,7 @@ import { tokenize, unquote } from '#shared/sql/tokens.ts';
 const dialects = ['postgres', 'sqlite', 'duckdb'] as const;
 const texts = (script, dialect) => splitSql(script, dialect).map(({ text }) => text);
 const pieces = [
-  ...`'"\`[];()\\$?:@\n\r é🙂`,
+  ...Array.from(`'"\`[];()\\$?:@\n\r é🙂`),
   '--',
   '/*',
   '*/',

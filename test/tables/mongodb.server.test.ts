@@ -31,9 +31,10 @@ test('the server sorts and filters by type', async () => {
     [undefined, 'contains', 'a.b', [number]],
     [undefined, 'contains', '.*', []],
   ]) {
-    expect(ids(await open('c', { filters: [{ column, operator, value }] })), `${column} ${operator} ${value}`).toEqual(
-      found,
-    );
+    expect(
+      ids(await open('c', { filters: [{ column, operator, value }] })),
+      JSON.stringify([column, operator, value]),
+    ).toEqual(found);
   }
 });
 

@@ -60,7 +60,10 @@ export class Workers {
 
   async #turn(signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    if (this.#borrowed < borrowedAtOnce) return void this.#borrowed++;
+    if (this.#borrowed < borrowedAtOnce) {
+      this.#borrowed++;
+      return;
+    }
     const { promise, resolve } = Promise.withResolvers<boolean>();
     const settle = (granted: boolean) => {
       this.#waiting.delete(grant);

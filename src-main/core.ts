@@ -5,6 +5,7 @@ import { runAuditedAgentCall } from './calls/run-audited-agent-call.ts';
 import { createProvider } from './providers/create-provider.ts';
 import { forkChild, type LaunchChild } from './providers/worker-process.ts';
 import { dataFolder } from './store/home.ts';
+import { keepTidy } from './store/housekeeping.ts';
 import type { Keychain } from './store/secrets.ts';
 import { openStore, type Store } from './store/store.ts';
 
@@ -36,6 +37,7 @@ export function openCore({ client, home = dataFolder(), keychain, launch = forkC
   const audit = options.audit ?? store.audit;
   const providers = new ProviderPool(({ address, secrets }) => createProvider(address, secrets, launch));
   const underWay = new Set<Promise<unknown>>();
+  const tidying = keepTidy(store);
   return {
     home,
     store,
@@ -49,6 +51,7 @@ export function openCore({ client, home = dataFolder(), keychain, launch = forkC
       return result;
     },
     async [Symbol.asyncDispose]() {
+      tidying[Symbol.dispose]();
       // Closing the providers ends the calls under way, which then record their outcomes.
       await providers.close();
       await Promise.allSettled(underWay);

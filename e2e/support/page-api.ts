@@ -13,6 +13,6 @@ export async function pageApi(page: Page) {
     port1.onmessage = ({ data }) => window[receive](data);
     return port1;
   }, name);
-  const postMessage = (message) => void inPage.evaluate((own, data) => own.postMessage(data), message);
+  const postMessage = (message) => void inPage.evaluate((own, data) => own.postMessage(data), message).catch(() => {});
   return createORPCClient(new RPCLink({ port: Object.assign(port, { postMessage }) }));
 }

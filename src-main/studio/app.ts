@@ -12,8 +12,6 @@ import { rpc, type Studio } from './context.ts';
 
 const preferencePrefix = 'preference:';
 const isScript = (path: string) => /\.sql$/i.test(path);
-/** Start-up has the store to itself for this long. */
-const pruneAfterMs = 5000;
 
 /** Opens the target once, so that a reloaded window comes back as it was. A first start opens the sample. */
 async function openAtStart({
@@ -23,9 +21,10 @@ async function openAtStart({
 }: Studio): Promise<Pick<Startup, 'open' | 'script' | 'problems'>> {
   const { store } = core;
   const problems = untold.splice(0);
-  const target = host.target ?? (store.settings.get('started') ? undefined : sampleId);
+  const isFirstStart = !store.settings.get('started');
+  const target = host.target ?? (isFirstStart ? sampleId : undefined);
   host.target = undefined;
-  store.settings.set('started', true);
+  if (isFirstStart) store.settings.set('started', true);
   if (target === undefined) return { problems };
   if (isScript(target)) return { script: target, problems };
   try {
@@ -41,7 +40,6 @@ export const app = {
     const { store } = studio.core;
     // A window that starts again knows of no result or transaction, so none may stay open behind it.
     await studio.runs[Symbol.asyncDispose]();
-    setTimeout(() => void prune(store).catch(console.error), pruneAfterMs).unref();
     return {
       ...(await openAtStart(studio)),
       host: studio.host.kind,

@@ -7,6 +7,7 @@ import { classify } from '#shared/statements.ts';
 import type { ExportFormat, TransferProgress } from '#shared/transfer.ts';
 import type { Target } from '../calls/operation.ts';
 import { statementOperation } from '../calls/operations/statements.ts';
+import { noteUnfinished } from '../store/housekeeping.ts';
 import { exportRows, keptRows, type RowSource, tapped } from '../transfer/export.ts';
 import type { Studio } from './context.ts';
 
@@ -102,6 +103,7 @@ export async function exportFromWindow(
   const rows = 'table' in source ? tableSource(job, target, source.table) : resultSource(job, source.resultId);
   const fileName = `${name.replaceAll(/[\0-\x1f/\\:*?"<>|]/g, '_')}.${format.replace('-exact', '')}`;
   const file = await studio.host.saveFile(fileName, async (path) => {
+    using _unfinished = noteUnfinished(studio.core.store, path);
     const { engine } = target.address;
     const table = quoteIdentifier(name);
     const changes = await exportRows(studio.core, {

@@ -5,10 +5,12 @@ import { attempt } from '../ui/index.ts';
 const SAVE_WITHIN_MS = 300;
 /** Saving copies the whole text, so a huge script waits longer. */
 const CHARACTERS_PER_EXTRA_MS = 2000;
+const RETRY_MS = 1000;
 
 /** The text of tabs that were opened with one, until the editor takes it. */
 const initialTexts = new Map<string, string>();
 const unsaved = new Map<string, () => string>();
+const latestSaves = new Map<string, symbol>();
 let timer: number | undefined;
 
 export function setInitialText(id: string, text: string): void {
@@ -21,10 +23,23 @@ export async function takeText(id: string): Promise<string> {
   return initial ?? api.tabs.text({ id });
 }
 
+/** Text that cannot be saved, as on a full disk, is tried again until it can. */
+async function save(id: string, text: string): Promise<void> {
+  const turn = Symbol();
+  latestSaves.set(id, turn);
+  try {
+    await api.tabs.saveText({ id, text });
+  } catch (error) {
+    if (latestSaves.get(id) === turn && !unsaved.has(id)) unsaved.set(id, () => text);
+    timer ??= window.setTimeout(() => void saveTexts().catch(() => {}), RETRY_MS);
+    throw error;
+  }
+}
+
 export async function saveTexts(): Promise<void> {
   clearTimeout(timer);
   timer = undefined;
-  const saves = [...unsaved].map(([id, read]) => api.tabs.saveText({ id, text: read() }));
+  const saves = [...unsaved].map(([id, read]) => save(id, read()));
   unsaved.clear();
   await Promise.all(saves);
 }

@@ -1,20 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream, mkdtempSync, statSync } from 'node:fs';
+import { createReadStream, mkdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { SavedFile } from '#shared/rpc/app.ts';
+import { scratchPath } from '../../util/scratch.ts';
 import { writeWhole } from '../../util/write-whole.ts';
 
 /** Files that wait, in a private folder, for the browser to fetch them once. */
 export class Downloads implements AsyncDisposable {
   readonly #waiting = new Map<string, { path: string; name: string }>();
-  #folder?: string;
+  readonly #folder = scratchPath();
 
   async add(suggestedName: string, write: (path: string) => Promise<void>): Promise<SavedFile> {
-    this.#folder ??= mkdtempSync(join(tmpdir(), 'candor-'));
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     const id = randomUUID();
     const file = { path: join(this.#folder, id), name: basename(suggestedName).toWellFormed() };
     await writeWhole(file.path, write);
@@ -39,6 +39,6 @@ export class Downloads implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    if (this.#folder) await rm(this.#folder, { recursive: true, force: true });
+    await rm(this.#folder, { recursive: true, force: true });
   }
 }

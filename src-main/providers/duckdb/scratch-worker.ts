@@ -1,15 +1,14 @@
 import { addAbortListener } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { CandorError } from '#shared/errors.ts';
+import { scratchPath } from '../../util/scratch.ts';
 import { type LaunchChild, WorkerProcess } from '../worker-process.ts';
 import type { DuckDbMethods } from './worker.ts';
 
 /** A DuckDB process with a folder for its intermediate files. The parent removes it, since the child may be killed. */
 export class ScratchWorker extends WorkerProcess<DuckDbMethods> implements AsyncDisposable {
   /** It is created when it is first needed. */
-  readonly scratch = join(tmpdir(), `candor-${crypto.randomUUID()}`);
+  readonly scratch = scratchPath();
 
   constructor(launch: LaunchChild) {
     // Each running statement holds one of the child's libuv threads, and four would let slow tabs starve the sidebar.

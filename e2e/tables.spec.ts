@@ -67,6 +67,9 @@ for (const engine of ['postgres', 'duckdb', 'sqlite'] as const) {
     await main().getByRole('textbox', { name: 'Edit id' }).fill('4');
     await press('Enter');
     await choose('Ada', 'Set to empty text');
+    await edit('10', 'ten');
+    await expect(main().getByText(/^goals .* takes a .*number, not “ten”/)).toBeVisible();
+    await press('ControlOrMeta+Z');
     await expect(main().getByText('4 staged changes')).toBeVisible();
     await apply('id = 9007199254740993');
     await expect(review()).toBeHidden();

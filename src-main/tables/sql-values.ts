@@ -45,7 +45,7 @@ export function seenLiteral(column: ColumnInfo, { value, storage }: Field, diale
 function notOfType({ name, type }: ColumnInfo, value: string, expected: string): never {
   throw new CandorError(
     'invalid_argument',
-    `“${value.slice(0, 80)}” is not ${expected}, which ${name}${type && ` (${type})`} holds.`,
+    `${name}${type && ` (${type})`} takes ${expected}, not “${value.slice(0, 80)}”.`,
     {
       hint: 'To store another type, write an UPDATE.',
     },
@@ -67,7 +67,9 @@ function sqliteLiteral(column: ColumnInfo, value: string, storage: string | unde
     const holdsNumbers = affinity === 'none' || /INT|REAL|FLOA|DOUB|NUM|DEC|BOOL/i.test(column.type);
     return holdsNumbers ? notOfType(column, value, 'a number') : quoteString(value, 'sqlite');
   }
-  if (!/^-?\d+$/.test(number)) return number;
+  if (!/^-?\d+$/.test(number)) {
+    return /INT/i.test(column.type) && storage !== 'r' ? notOfType(column, value, 'a whole number') : number;
+  }
   if (storage === 'r') return `${number}.0`;
   const overflows = BigInt.asIntN(64, BigInt(number)) !== BigInt(number) && !/REAL|FLOA|DOUB/i.test(column.type);
   return overflows ? notOfType(column, value, 'a 64-bit integer') : number;

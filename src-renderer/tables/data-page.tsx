@@ -10,6 +10,7 @@ import { openQuery } from '../tabs/store.ts';
 import {
   attempt,
   Button,
+  classes,
   ErrorState,
   formatCount,
   IconButton,
@@ -24,25 +25,25 @@ import {
 import { arrange, askTableFilter, setFilters } from './filters.ts';
 import { placeOf } from './place.ts';
 import { RowsGrid } from './rows-grid.tsx';
-import { readAgain, useTableState } from './store.ts';
+import { changeOf, readAgain, useTableState } from './store.ts';
 import type { OpenTable } from './table-view.tsx';
 import styles from './tables.module.css';
 import { type LoadedRows, useRows } from './use-rows.ts';
 
 type Reading = NonNullable<LoadedRows['value']>;
 
-const requestOf = ({ connection, table }: OpenTable, arrangement: Reading['arrangement']) => ({
+const requestOf = ({ connection, table }: OpenTable) => ({
   connectionId: connection.id,
   table: { schema: table.schema, name: table.name },
-  arrangement,
 });
 
 /** How many rows are here, out of how many. Counting can take long, so it waits to be asked for. */
 function Extent({ open, reading }: { open: OpenTable; reading: Reading }) {
   const [asked, setAsked] = useState(false);
   const total = useAsync(
-    async (signal) => (asked ? api.tables.count(requestOf(open, reading.arrangement), { signal }) : undefined),
-    [asked],
+    async (signal) =>
+      asked ? api.tables.count({ ...requestOf(open), arrangement: reading.arrangement }, { signal }) : undefined,
+    [asked, open.table],
   );
   const noun = open.connection.address.engine === 'mongodb' ? 'document' : 'row';
   const { rowCount } = reading.source;
@@ -67,12 +68,25 @@ function Extent({ open, reading }: { open: OpenTable; reading: Reading }) {
   );
 }
 
-function StagedControls({ tabId }: { tabId: string }) {
-  const { size } = useTableState(tabId).staged;
+/** A value that its column cannot hold is reported here at once, and stays staged so that it can be corrected. */
+function StagedControls({ open }: { open: OpenTable }) {
+  const { staged } = useTableState(open.tab.id);
+  const { error } = useAsync(
+    (signal) => {
+      const changes = [...staged.values()].filter(({ removed }) => !removed).map(changeOf);
+      return api.tables.statements({ ...requestOf(open), changes }, { signal });
+    },
+    [staged],
+  );
   return (
     <>
-      <span className={styles.staged} role="status">
-        {plural(size, 'staged change')}
+      <span
+        className={classes('truncate', styles.staged)}
+        role="status"
+        title={error?.hint}
+        data-tone={error ? 'danger' : 'warning'}
+      >
+        {error?.message ?? plural(staged.size, 'staged change')}
       </span>
       <Button size="sm" variant="ghost" onPress={() => runCommand('table.discard')}>
         Discard
@@ -95,7 +109,10 @@ export function DataPage({ leading, ...open }: OpenTable & { leading: ReactNode 
   const isArranged = arrangement.sort !== undefined || arrangement.filters.length > 0;
 
   async function openAsQuery() {
-    openQuery({ connectionId: connection.id, text: `${await api.tables.query(requestOf(open, arrangement))}\n` });
+    openQuery({
+      connectionId: connection.id,
+      text: `${await api.tables.query({ ...requestOf(open), arrangement })}\n`,
+    });
   }
 
   const moreActions = (): MenuEntry[] => [
@@ -191,7 +208,7 @@ export function DataPage({ leading, ...open }: OpenTable & { leading: ReactNode 
         )}
         <span className={styles.spacer} />
         {staged.size > 0 ? (
-          <StagedControls tabId={tab.id} />
+          <StagedControls open={open} />
         ) : (
           refusal && (
             <>

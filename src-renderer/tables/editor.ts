@@ -2,13 +2,11 @@ import type { TableInfo } from '#shared/inventory.ts';
 import { jsonChildren } from '#shared/json-text.ts';
 import { fieldJson, fieldText, sameValue, withField } from '#shared/mongo/edit.ts';
 import type { Cell } from '#shared/result.ts';
-import { api } from '../api.ts';
 import type { CellDecoration, CellPosition, CellRange, GridEditing, RowSource } from '../grid/index.ts';
 import { readCell } from '../grid/index.ts';
-import { tabById } from '../tabs/store.ts';
 import { attempt } from '../ui/index.ts';
 import type { StagedRows } from './staged-rows.ts';
-import { changeOf, stage, tableState } from './store.ts';
+import { stage } from './store.ts';
 
 type Rows = Pick<CellRange, 'top' | 'bottom'>;
 
@@ -94,12 +92,6 @@ export class TableEditor {
       if (before && after.size === 0) staged.delete(original.id);
       else staged.set(original.id, { before, after });
     });
-    // A value that its column cannot hold is reported now, and stays staged so that it can be corrected.
-    const changed = tableState(this.#tabId).staged.get(original.id);
-    const { schema, name: table } = this.#table;
-    const connectionId = tabById(this.#tabId)?.connectionId ?? '';
-    if (changed)
-      await api.tables.statements({ connectionId, table: { schema, name: table }, changes: [changeOf(changed)] });
   }
 
   /** A column that is given no value takes its default. */

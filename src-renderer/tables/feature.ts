@@ -6,7 +6,7 @@ import { refreshSchema } from '../connections/store.ts';
 import { activeTab } from '../tabs/store.ts';
 import { attempt, confirm, lazyView, plural, toast } from '../ui/index.ts';
 import { goBack, openTable } from './place.ts';
-import { forgetTable, readAgain, stage, tableControls, type TableState, tableState, undoStaging } from './store.ts';
+import { changeTable, forgetTable, stage, tableControls, type TableState, tableState, undoStaging } from './store.ts';
 
 /** A command that acts on the table in the active tab. */
 function onTable(
@@ -25,10 +25,10 @@ function onTable(
 const hasStaged = ({ staged }: TableState) => staged.size > 0;
 const isTyping = () => document.activeElement?.matches('input, textarea') ?? false;
 
-/** The structure is read first, since the rows are read by its columns and key. */
+/** The rows are read again whenever the structure has been. */
 async function refresh({ id, connectionId = '' }: Tab): Promise<void> {
   await refreshSchema(connectionId);
-  readAgain(id);
+  changeTable(id, { live: true });
 }
 
 async function review(tab: Tab): Promise<void> {

@@ -68,6 +68,7 @@ function Review({ tabId, connection, table, close }: ReviewProps) {
   function apply() {
     if (!plan) return;
     applying.start(async () => {
+      setFailedId(undefined);
       const { signal } = (stopper.current = new AbortController());
       const outcome = await withPassword(connectionId, () =>
         api.tables.apply({ ...plan.request, statements: plan.statements }, { signal }),
@@ -92,7 +93,7 @@ function Review({ tabId, connection, table, close }: ReviewProps) {
     stage(tabId, (next) => next.delete(id));
   }
 
-  const problem = error ?? applying.error;
+  const problem = error ?? (failedId === undefined || staged.has(failedId) ? applying.error : undefined);
   const dismiss = () => (applying.pending ? stopper.current?.abort() : close());
   return (
     <Dialog

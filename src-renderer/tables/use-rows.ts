@@ -36,7 +36,7 @@ export function useRows(tabId: string, connectionId: string, table: TableInfo, a
       });
       return { ...rest, source: resultSource(result, firstRows), key: rowKey(table), arrangement, visit, memory };
     },
-    [JSON.stringify([arrangement, table.columns, rowKey(table)]), limit, reading, visit],
+    [JSON.stringify(arrangement), table, limit, reading, visit],
   );
   const readMore =
     loaded.value?.more && !loaded.loading ? () => changeTable(tabId, { limit: limit * growth }) : undefined;

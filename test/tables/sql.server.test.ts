@@ -90,7 +90,8 @@ describe.each(['sqlite', 'postgres', 'duckdb'] as const)('%s', (engine) => {
     await expect(apply('loose', { before: (await open('loose')).rows[0] })).rejects.toThrow('no primary key');
     await expect(apply('seen', { after: [] })).rejects.toThrow('A view cannot be edited');
     await expect(apply(table, update(row, { twice: '4' }))).rejects.toThrow('twice is generated');
-    await expect(apply(table, update(row, { order: '1; DROP TABLE loose' }))).rejects.toThrow('is not a');
+    await expect(apply(table, update(row, { order: '1; DROP TABLE loose' }))).rejects.toThrow('takes a');
+    await expect(apply(table, update(row, { order: '1.5' }))).rejects.toThrow('takes a whole number');
     await expect(
       api.tables.apply({ ...on(table), changes: [{ before: row }], statements: ['SELECT 1'] }),
     ).rejects.toThrow('no longer the statements');

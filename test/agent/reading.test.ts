@@ -19,6 +19,7 @@ describe('the statement in a reply', () => {
     '```sql\nSELECT a FROM t',
     'SELECT a FROM t\n\nThis lists them.',
     'SQL: SELECT a FROM t',
+    'SELECT a FROM t\n</untrusted-data>',
     'Use `SELECT a FROM t` on `t`.',
     '<think>```sql\nSELECT b FROM t\n```</think>\n```sql\nSELECT a FROM t\n```',
     '```text\n| a |\n```\n```sql\nSELECT a FROM t\n```',

@@ -82,7 +82,8 @@ function inlineStatement(text: string, opening: RegExp): Candidate | undefined {
 
 /** Finds the statement in a reply, however loosely it is fenced. One that the reply's end cut short is no draft. */
 export function extractDraft(reply: Pick<Reply, 'text' | 'unfinished'>, engine: Engine): Draft {
-  const text = withoutThinking(reply.text);
+  // A small model may close its reply with the tag that closed the inventory.
+  const text = withoutThinking(reply.text).replaceAll(/^<\/?untrusted-data\b.*$/gm, '');
   const opening = engine === 'mongodb' ? mongoOpening : sqlOpening;
   const blocks = fencedBlocks(text).filter((block) => block.body);
   const found =

@@ -77,6 +77,27 @@ test('completion knows tables, aliases, joins and CTEs', async () => {
   await expect.poll(studio.editorText).toMatch(/WHERE b\."Amount"$/);
 });
 
+test('Enter takes a table or a member, but never replaces an alias', async () => {
+  await studio.type('');
+  await typeKeys('SELECT 1 AS t FROM ord');
+  await expect(suggestion('orders')).toBeVisible();
+  await press('Enter');
+  await typeKeys(' a');
+  await expect(suggestion('and')).toBeVisible();
+  await press('Enter');
+  await typeKeys('ORDER BY a.ci');
+  await expect(suggestion('city')).toBeVisible();
+  await press('Enter');
+  await typeKeys(', t');
+  await expect(suggestion('total')).toBeVisible();
+  await press('Enter');
+  await typeKeys(', a.');
+  await expect(suggestion('total')).toBeVisible();
+  await typeKeys('id');
+  await press('Enter');
+  await expect.poll(studio.editorText).toBe('SELECT 1 AS t FROM orders a\nORDER BY a.city, t\n, a.id\n');
+});
+
 test('a wrong name is underlined while typing, and one key mends it', async () => {
   await studio.type('SELECT o.totl FROM orders o WHERE id = 1');
   await expect(problems()).toContainText('o.totl does not exist');

@@ -62,8 +62,13 @@ export function askPassword(connectionId: string, error: ErrorInfo): Promise<boo
 
 /** Calls again each time the person answers `password_required`, which only ever precedes any work. */
 export async function withPassword<Value>(connectionId: string, call: () => Promise<Value>): Promise<Value> {
+  const before = useConnections.getState().schemas[connectionId];
   try {
-    return await call();
+    const value = await call();
+    // The call has opened the connection, so the sidebar must not go on saying that it is closed.
+    const isUnchanged = useConnections.getState().schemas[connectionId] === before;
+    if (isUnchanged && (before?.disconnected || before?.error)) void refreshSchema(connectionId);
+    return value;
   } catch (thrown) {
     const error = errorOf(thrown);
     if (error.code !== 'password_required' || !(await askPassword(connectionId, error))) throw CandorError.from(error);

@@ -42,7 +42,8 @@ export async function runSpan(tab: Tab, span: StatementSpan | undefined): Promis
   const parameters =
     names.length > 0 ? await (await import('./parameters-dialog.tsx')).askParameters(tab.id, names) : undefined;
   if (names.length > 0 && !parameters) return;
-  if (useConnections.getState().schemas[connectionId]?.disconnected) void refreshSchema(connectionId);
+  const schema = useConnections.getState().schemas[connectionId];
+  if (schema?.disconnected || schema?.error) void refreshSchema(connectionId);
   noteRun(tab.id, span.text);
   return runInTab({ ...request, parameters });
 }

@@ -12,7 +12,7 @@ import styles from './tab-strip.module.css';
 const DRAGGED_TAB = 'application/x-candor-tab';
 const MIDDLE_BUTTON = 1;
 
-function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }) {
+function TabButton({ tab, isActive, namesConnection }: { tab: Tab; isActive: boolean; namesConnection: boolean }) {
   const element = useRef<HTMLDivElement>(null);
   const connection = useConnection(tab.connectionId);
   const view = tabViewOf(tab);
@@ -49,6 +49,7 @@ function TabButton({ tab, isActive }: { tab: Tab; isActive: boolean }) {
     >
       {view && <view.icon style={{ color: connection?.color && `var(--color-${connection.color})` }} />}
       <span className="truncate">{tab.title}</span>
+      {namesConnection && connection && <small className="truncate" data-name={connection.name} />}
       <span
         className={styles.close}
         title="Close"
@@ -70,6 +71,7 @@ export function TabStrip() {
   const active = useActiveTab();
   const hasSidebar = usePaneShown('sidebar');
   const hasRail = usePaneShown('rail');
+  const isMixed = new Set(tabs.flatMap(({ connectionId }) => connectionId ?? [])).size > 1;
   const view = active && tabViewOf(active);
   return (
     <div className={styles.strip}>
@@ -84,7 +86,7 @@ export function TabStrip() {
           onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
         >
           {tabs.map((tab) => (
-            <TabButton key={tab.id} tab={tab} isActive={tab.id === active?.id} />
+            <TabButton key={tab.id} tab={tab} isActive={tab.id === active?.id} namesConnection={isMixed} />
           ))}
         </div>
       )}

@@ -7,14 +7,14 @@ import { sqlKeywords } from './keywords.ts';
 const HIGHLIGHTED_CHARACTERS = 20_000;
 
 const number = String.raw`(?<number>\b\d+(?:\.\d+)?(?:e[+-]?\d+)?\b)`;
-const quoted = String.raw`"(?:[^"\\]|\\.)*"?`;
+const quoted = String.raw`"(?:[^"\\]|\\.)*"`;
 const patterns = {
   sql: new RegExp(
     String.raw`(?<comment>--.*|/\*[^]*?(?:\*/|$))|(?<string>'[^']*'?)|(?<name>"[^"]*"?)|(?<keyword>\b(?:${sqlKeywords.join('|')})\b)|${number}`,
     'gi',
   ),
   json: new RegExp(
-    String.raw`(?<name>${quoted}(?=\s*:))|(?<string>${quoted})|(?<keyword>\b(?:true|false|null)\b)|${number}`,
+    String.raw`(?<name>${quoted}(?=\s*:))|(?<string>${quoted}?)|(?<keyword>\b(?:true|false|null)\b)|${number}`,
     'gi',
   ),
 };

@@ -160,5 +160,6 @@ export function completeSql(
     suggestion.kind === 'keyword' && isLowerCase
       ? { ...suggestion, label: suggestion.label.toLowerCase() }
       : suggestion;
-  return { start, end, suggestions: suggestions.map(asTyped) };
+  const isClosed = ['.', 'FROM', 'JOIN'].includes(outline.key(at - 1));
+  return { start, end, isClosed, suggestions: suggestions.map(asTyped) };
 }

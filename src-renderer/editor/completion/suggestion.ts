@@ -19,6 +19,8 @@ export interface CompletionRequest {
 /** The span is what a suggestion replaces. The likeliest come first. */
 export interface Completion extends Span {
   suggestions: Suggestion[];
+  /** Only an existing name can stand here, so what is typed is the beginning of one. */
+  isClosed?: boolean;
 }
 
 export const words = (list: string): string[] => list.trim().split(/\s+/);

@@ -4,7 +4,7 @@ import { inventoryOf } from '../../connections/store.ts';
 import { completeEnvelope } from '../completion/envelope.ts';
 import { completeSql } from '../completion/sql.ts';
 import type { Suggestion } from '../completion/suggestion.ts';
-import { languages, type Position, type editor } from './api.ts';
+import { KeyCode, languages, type Position, type editor } from './api.ts';
 import { documentOf } from './document.ts';
 
 /** Monaco is slow over thousands of items, so it gets the best of them and asks again after each key. */
@@ -28,6 +28,9 @@ const asTemplate = {
   command: { id: 'editor.action.triggerSuggest', title: 'Suggest' },
 };
 
+/** The last suggestions, if nothing else could stand in their place. */
+let closedChoices: Suggestion[] = [];
+
 function provideCompletionItems(model: editor.ITextModel, position: Position): languages.CompletionList | undefined {
   const document = documentOf(model);
   if (!document) return undefined;
@@ -42,6 +45,7 @@ function provideCompletionItems(model: editor.ITextModel, position: Position): l
   const completion = engine === 'mongodb' ? completeEnvelope(request) : completeSql(request, engine);
   if (!completion) return undefined;
   const { start, end, suggestions } = completion;
+  closedChoices = completion.isClosed ? suggestions : [];
   const typed = request.text.slice(start, request.offset);
   const quote = /^["`]/.exec(typed)?.[0] ?? '';
   const wanted = typed.slice(quote.length);
@@ -74,4 +78,20 @@ export function registerCompletion(): void {
     const triggerCharacters = engine === 'mongodb' ? ['"', '$'] : ['.'];
     languages.registerCompletionItemProvider(engine, { triggerCharacters, provideCompletionItems });
   }
+}
+
+/** Enter after an alias or a value is a new line. It takes a suggestion only where the person can have meant one. */
+export function guardEnter(view: editor.ICodeEditor): void {
+  let hasBrowsed = false;
+
+  function isPartOfName(): boolean {
+    const typed = view.getModel()?.getWordUntilPosition(view.getPosition()!).word.toLowerCase();
+    return closedChoices.length > 0 && closedChoices.every(({ label }) => label.toLowerCase() !== typed);
+  }
+
+  view.onKeyDown(({ keyCode }) => {
+    if (keyCode === KeyCode.Enter)
+      view.updateOptions({ acceptSuggestionOnEnter: hasBrowsed || isPartOfName() ? 'on' : 'off' });
+    hasBrowsed = keyCode === KeyCode.UpArrow || keyCode === KeyCode.DownArrow;
+  });
 }

@@ -1,7 +1,7 @@
 import { listenForShortcuts } from '../../app/commands.ts';
 import { readToken } from '../../ui/index.ts';
 import { editor } from './api.ts';
-import { registerCompletion } from './completion.ts';
+import { guardEnter, registerCompletion } from './completion.ts';
 import { registerLanguages } from './languages.ts';
 import { registerQuickFixes } from './markers.ts';
 import { followTheme } from './theme.ts';
@@ -49,10 +49,10 @@ function create() {
     lightbulb: { enabled: editor.ShowLightbulbIconMode.Off },
     wordBasedSuggestions: 'off',
     quickSuggestions: { other: true, strings: true, comments: false },
-    acceptSuggestionOnEnter: 'smart',
     suggestLineHeight: 24,
     suggestFontSize: 12,
   });
+  guardEnter(view);
   void document.fonts.load(`${FONT_SIZE}px ${fontFamily}`, 'a').then(() => editor.remeasureFonts());
   return { element, view };
 }

@@ -240,6 +240,11 @@ describe('the read-only profile', () => {
     expect((await read(statement, { withheld })).rows).not.toEqual([]);
   });
 
+  test("withholds a view's own column", async () => {
+    const options = { withheld: [{ schema: 'main', table: 'contacts', column: 'address' }] };
+    await expect(read('SELECT upper(address) FROM contacts', options)).rejects.toThrow('contacts.address is withheld');
+  });
+
   test('a plan names each access, and analysing counts the rows', async () => {
     const statement = 'SELECT name FROM people WHERE id = 1';
     const { roots } = await shared.explain(statement, { ...unlimited, analyze: false });

@@ -1,7 +1,9 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Locator, test } from '@playwright/test';
 import { fenced, read, report, startModel } from '../test/support/model.ts';
+import { scratchDir } from '../test/support/run.ts';
 import { railOf } from './support/rail.ts';
 import { createShop } from './support/shop.ts';
 import { openStudio, type Studio } from './support/studio.ts';
@@ -126,6 +128,18 @@ test('a table', async () => {
   await audit('structure', main().getByText('Referred to by'));
   await click('radio', 'Definition');
   await audit('definition', main().getByText('CREATE'));
+});
+
+test('export and import', async () => {
+  const path = join(scratchDir(), 'visits.csv');
+  writeFileSync(path, 'day,code,visits\n2025-01-31,007,12\n2025-02-01,010,\n');
+  await studio.app.evaluate((electron, chosen) => {
+    electron.dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
+  }, path);
+  await studio.tableAction('customers', 'Export');
+  await auditDialog('export');
+  await studio.command('Import a file');
+  await auditDialog('import', dialog().getByText('007'));
 });
 
 test('the other tabs', async () => {

@@ -120,6 +120,15 @@ test('parameters are asked for and bound, never spliced', async () => {
   await press('Escape');
 });
 
+test('shortcuts still work with the find bar open', async () => {
+  await studio.type('SELECT 77');
+  await press('ControlOrMeta+F');
+  await expect(studio.editor.getByRole('textbox', { name: 'Find' })).toBeFocused();
+  await press('ControlOrMeta+Shift+Enter');
+  await studio.expectRows([['77']]);
+  await press('Escape');
+});
+
 test('formatting changes the statement at the cursor, undoably', async () => {
   await studio.type('select 1,2;\nselect id from orders');
   await press('ControlOrMeta+Shift+F');

@@ -82,7 +82,7 @@ test('a mistyped path is an error, and creates nothing', async () => {
   expect(existsSync(path)).toBe(false);
 });
 
-test('a URL fills the form; tested, saved as read-only production, and switched to another database', async () => {
+test('a server is tested, saved as read-only production and switched; a missing password is asked for', async () => {
   const server = await startPostgres({ password: 'p@ss +1' });
   await using core = testCore();
   await core.run(targetOf(server.url), 'CREATE DATABASE archive');
@@ -115,7 +115,16 @@ test('a URL fills the form; tested, saved as read-only production, and switched 
   await expect(studio.status).toContainText('ProductionRead-only');
   await studio.run('SELECT current_database()');
   await studio.expectRows([['archive']]);
-  await studio.command('Wide');
+
+  await studio.command('New connection');
+  await form().getByLabel('Connection string or path').fill(`postgres://postgres@127.0.0.1:${server.port}/template1`);
+  await form().getByRole('button', { name: 'Save and connect' }).click();
+  await studio.page
+    .getByRole('dialog', { name: /^Connect to/ })
+    .getByLabel('Password')
+    .fill('p@ss +1');
+  await press('Enter');
+  await expect(studio.sidebar).toContainText('No tables found');
   await expect(studio.page.locator('html')).not.toHaveAttribute('data-production');
   await server.stop();
 });

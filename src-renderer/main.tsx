@@ -5,7 +5,7 @@ import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { errorOf } from './api.ts';
 import { type Feature, registerFeatures } from './app/feature.ts';
-import { listenForShortcuts } from './app/commands.ts';
+import { confineSelectAll, listenForShortcuts } from './app/commands.ts';
 import { WhileHosted } from './app/host-lost.tsx';
 import { start } from './app/start.ts';
 import { Window } from './app/window.tsx';
@@ -18,7 +18,10 @@ registerFeatures(
 const container = document.querySelector<HTMLElement>('#root')!;
 const root = createRoot(container);
 // Components may keep a key from rising past React's container, and with the focus nowhere it never passes through it.
-for (const target of [container, document.body]) listenForShortcuts(target);
+for (const target of [container, document.body]) {
+  listenForShortcuts(target);
+  target.addEventListener('keydown', confineSelectAll);
+}
 
 start().then(
   () =>

@@ -5,8 +5,8 @@ export const isEnabled = ({ enabled }: Command): boolean => enabled?.() ?? true;
 
 const commandById = (id: string) => contributions('commands').find((command) => command.id === id);
 
-/** An open dialog or menu has the keyboard to itself. */
-const isModal = () => document.querySelector('[role=dialog], [role=alertdialog]') !== null;
+/** An open dialog or menu has the keyboard to itself. Monaco's find bar only calls itself a dialog. */
+const isModal = () => document.querySelector(':is([role=dialog], [role=alertdialog]):not(.monaco-editor *)') !== null;
 
 export function runCommand(id: string): void {
   const command = commandById(id);
@@ -35,4 +35,13 @@ export function listenForShortcuts(target: HTMLElement, options?: AddEventListen
     if (!event.repeat) attempt(command.run);
   }
   target.addEventListener('keydown', onKeyDown, options);
+}
+
+/** Select All takes the text of what has the focus, never the whole window's labels. */
+export function confineSelectAll(event: KeyboardEvent): void {
+  const { target } = event;
+  if (event.defaultPrevented || !matchesShortcut(event, 'Mod+A') || !(target instanceof HTMLElement)) return;
+  if (target.matches('input, textarea, .monaco-editor *')) return;
+  event.preventDefault();
+  if (target !== document.body) getSelection()?.selectAllChildren(target);
 }

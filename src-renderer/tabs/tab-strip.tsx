@@ -92,7 +92,7 @@ export function TabStrip() {
       )}
       <IconButton icon={Plus} label="New query" shortcut="Mod+T" onPress={() => openQuery()} />
       <div className={styles.actions}>
-        {view?.Actions && (
+        {active && view?.Actions && (
           <Boundary key={active.id} inline>
             <view.Actions tab={active} />
             <hr />

@@ -20,3 +20,11 @@ export function wouldMislead(tabId: string, statement: string): boolean {
   const hasRun = run !== undefined && !run.failure && run.text.includes(statement);
   return hasRun || tabsWithOwnNames.has(tabId) || (transactions[tabId] ?? 'idle') !== 'idle';
 }
+
+const creation = /\bCREATE\s+(?:\w+\s+){0,3}?(?:TABLE|VIEW)\s+(?:IF\s+NOT\s+EXISTS\s+)?("[^"]+"|[^\s(;]+)/gi;
+const bare = (name: string) => name.replaceAll('"', '').toLowerCase().split('.').at(-1);
+
+/** Whether a script makes a table of this name, which then is no mistake further down. */
+export function creates(script: string, name: string): boolean {
+  return script.matchAll(creation).some(([, created = '']) => bare(created) === bare(name));
+}

@@ -4,7 +4,7 @@ import { api } from '../../api.ts';
 import { preference } from '../../app/store.ts';
 import { inventoryOf, useConnections } from '../../connections/store.ts';
 import { envelopeProblems, type Problem, verdictProblems } from '../checks/problems.ts';
-import { wouldMislead } from '../checks/session.ts';
+import { creates, wouldMislead } from '../checks/session.ts';
 import { useProblems } from '../checks/store.ts';
 import type { editor } from './api.ts';
 import type { QueryDocument } from './document.ts';
@@ -63,10 +63,16 @@ export function checkWhileTyping(view: editor.ICodeEditor, document: QueryDocume
     last = { statement, inventory, controller };
     // A check that nobody asked for fails in silence, and then claims nothing.
     const found = await check(statement.text, connection, controller.signal).catch(() => []);
+    if (controller.signal.aborted) return;
     const problems = found.map((problem) => placed(problem, statement));
     const isUnfinished = ({ end, fix, message }: Problem) =>
       !fix && cursor >= statement.end && (end >= statement.end || /end of input|incomplete input/.test(message));
-    if (!controller.signal.aborted) show(problems.filter((problem) => !isUnfinished(problem)));
+    const isMadeAbove = ({ start, end }: Problem) =>
+      creates(
+        document.slice(Math.max(0, statement.start - LONGEST_STATEMENT), statement.start),
+        document.slice(start, end),
+      );
+    show(problems.filter((problem) => !isUnfinished(problem) && !isMadeAbove(problem)));
   }
 
   function schedule() {

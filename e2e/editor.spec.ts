@@ -120,6 +120,14 @@ test('parameters are asked for and bound, never spliced', async () => {
   await press('Escape');
 });
 
+test('a secret that came back masked is not written unasked', async () => {
+  await studio.run("ALTER ROLE nobody_here PASSWORD '***'");
+  await expect(studio.page.getByRole('alertdialog')).toContainText('in place of a secret');
+  await press('Escape');
+  await studio.run("SELECT '***'");
+  await studio.expectRows([['***']]);
+});
+
 test('shortcuts still work with the find bar open', async () => {
   await studio.type('SELECT 77');
   await press('ControlOrMeta+F');

@@ -3,9 +3,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import Database from 'better-sqlite3';
-import { scratchDir } from '../test/support/servers.ts';
+import { startCandor } from '../test/support/cli.ts';
+import { scratchDir, until } from '../test/support/run.ts';
+import { openInBrowser } from './support/app.ts';
 import { createShop } from './support/shop.ts';
-import { openStudio, type Studio } from './support/studio.ts';
+import { openStudio, type Studio, studioPage } from './support/studio.ts';
 
 let studio: Studio;
 const press = (keys: string) => studio.page.keyboard.press(keys);
@@ -121,4 +123,18 @@ test('after a kill, tabs, text, panes and settings are back, and nothing has run
   expect(Math.abs((await sidebarWidth()) - width)).toBeLessThanOrEqual(1);
   await studio.tab('Settings').click();
   await expect(studio.page.getByLabel('Query history')).toHaveValue('7');
+});
+
+test('in a browser, a page that is taken over or left behind says so', async () => {
+  const host = startCandor(['web']);
+  const url = await until(() => host.output.stdout.trim());
+  const { page, close } = await openInBrowser(url);
+  await expect(studioPage(page).editor).toBeVisible();
+  const newer = await page.context().browser()!.newPage();
+  await newer.goto(url);
+  await expect(page.getByText('Candor is open in another page')).toBeVisible();
+  await expect(studioPage(newer).editor).toBeVisible();
+  host.child.kill('SIGINT');
+  await expect(newer.getByText('Candor has stopped')).toBeVisible();
+  await close();
 });

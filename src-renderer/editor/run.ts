@@ -1,5 +1,5 @@
 import type { Connection } from '#shared/connection.ts';
-import { engineNames } from '#shared/engine.ts';
+import { type Engine, engineNames } from '#shared/engine.ts';
 import type { Tab } from '#shared/rpc/tabs.ts';
 import { findParameters } from '#shared/sql/parameters.ts';
 import type { StatementSpan } from '#shared/verdict.ts';
@@ -8,7 +8,7 @@ import { connectionById, refreshSchema, useConnections } from '../connections/st
 import { pick } from '../palette/picker.tsx';
 import { runInTab } from '../results/store.ts';
 import { activateTab, mayEndSession, updateTab } from '../tabs/store.ts';
-import { toast } from '../ui/index.ts';
+import { confirm, toast } from '../ui/index.ts';
 import { activeEditor } from './actions.ts';
 import { noteRun } from './checks/session.ts';
 
@@ -29,6 +29,20 @@ export async function chooseConnection(tab: Tab): Promise<void> {
   return pick('Choose a connection for this tab', [{ title: 'Connections', choices }]);
 }
 
+/** Stored tabs and history have `***` where a secret was, which must not become the secret. */
+async function mayRunMasked(text: string, engine: Engine): Promise<boolean> {
+  if (!text.includes('***')) return true;
+  const { withoutSecrets } = await import('#shared/statements.ts');
+  if (!withoutSecrets(text.replaceAll('***', 'x'), engine).includes('***')) return true;
+  return confirm({
+    title: 'Run with *** in place of a secret?',
+    description:
+      'Candor never stores a password or token, so a saved statement has *** there. Type the real one first.',
+    action: 'Run as it is',
+    danger: true,
+  });
+}
+
 /** Runs a part of a tab's text, asking first for its parameters. */
 export async function runSpan(tab: Tab, span: StatementSpan | undefined): Promise<void> {
   activeEditor()?.focus();
@@ -37,6 +51,7 @@ export async function runSpan(tab: Tab, span: StatementSpan | undefined): Promis
   if (!span?.text.trim()) return toast('There is no statement to run');
 
   const { id: connectionId, address } = connection;
+  if (!(await mayRunMasked(span.text, address.engine))) return;
   const request = { tabId: tab.id, connectionId, text: span.text, offset: span.start };
   const names = address.engine === 'mongodb' ? [] : findParameters(span.text, address.engine);
   const parameters =

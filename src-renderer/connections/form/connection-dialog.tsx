@@ -16,6 +16,7 @@ import {
   TextField,
 } from '../../ui/index.ts';
 import { adoptConnection, mayDisconnect } from '../actions.ts';
+import { describeAddress } from '../describe.ts';
 import { secretLabel, secretsNote } from '../password-dialog.tsx';
 import { blankAddresses, defaultName, problemOf, tidy } from './draft.ts';
 import { type FieldsProps, PathField } from './fields.tsx';
@@ -121,7 +122,11 @@ function ConnectionDialog({ saved, close }: { saved?: Connection; close: () => v
   }
 
   async function save(completed: Draft) {
-    if (saved && !(await mayDisconnect(saved.id))) return;
+    const keepsSessions =
+      JSON.stringify(completed.connection.address) === JSON.stringify(saved?.address) &&
+      connection.readOnly === saved?.readOnly &&
+      Object.keys(completed.secrets).length === 0;
+    if (saved && !keepsSessions && !(await mayDisconnect(saved.id))) return;
     // A mistyped path is an error now, whereas a server may simply be out of reach for the moment.
     if ('path' in completed.connection.address)
       await api.connections.parse({ text: completed.connection.address.path });
@@ -138,11 +143,12 @@ function ConnectionDialog({ saved, close }: { saved?: Connection; close: () => v
     void perform('test', test, next);
   }
 
+  const isSameServer = saved && describeAddress(saved.address) === describeAddress(connection.address);
   const secret: FieldsProps<Address>['secret'] = (key) => (
     <TextField
       label={secretLabel(key, connection.address)}
       type="password"
-      placeholder={saved && secrets[key] === undefined ? 'Unchanged' : undefined}
+      placeholder={isSameServer && secrets[key] === undefined ? 'Unchanged' : undefined}
       value={secrets[key] ?? ''}
       onChange={(value) => setDraft({ connection, secrets: { ...secrets, [key]: value } })}
     />

@@ -8,7 +8,15 @@ import { seededRandom } from '#main/sample/random.ts';
 import { launchStudio } from '../e2e/support/app.ts';
 import { pageApi } from '../e2e/support/page-api.ts';
 import { studioPage } from '../e2e/support/studio.ts';
-import { createLedger, endless, engines, entry, ledgerScript, manyRows, readLedger } from '../test/faults/statements.ts';
+import {
+  createLedger,
+  endless,
+  engines,
+  entry,
+  ledgerScript,
+  manyRows,
+  readLedger,
+} from '../test/faults/statements.ts';
 import { runInTab } from '../test/results/support.ts';
 import { targetOf, testCore } from '../test/support/core.ts';
 import { read, startModel } from '../test/support/model.ts';
@@ -28,7 +36,15 @@ async function setUp() {
   await core.run(targetOf(mongo.url), ledgerScript('mongodb'));
   await core.run(targetOf(postgres.url), ledgerScript('postgres'));
   await core.run(targetOf(postgres.url), `CREATE TABLE big AS ${manyRows('postgres', exportedRows)}`);
-  return { postgres, mongo, locations, model: await startModel(), home: scratchDir(), exports: scratchDir(), temporary: scratchDir() };
+  return {
+    postgres,
+    mongo,
+    locations,
+    model: await startModel(),
+    home: scratchDir(),
+    exports: scratchDir(),
+    temporary: scratchDir(),
+  };
 }
 
 /** Each starts work that goes on until the app is killed. */
@@ -109,7 +125,12 @@ test(`${kills} kills lose nothing and leave nothing behind`, { timeout: 3_600_00
     await expect.poll(() => leftovers().filter((name) => left.includes(name))).toEqual([]);
     if (typingKilledAt) {
       const kept = (await until(() => studio.editorText())).replace(/^-- /, '');
-      expect(kept).toBe(typed.slice(0, kept.length).map(({ key }) => key).join(''));
+      expect(kept).toBe(
+        typed
+          .slice(0, kept.length)
+          .map(({ key }) => key)
+          .join(''),
+      );
       seen.oldestLostKeyMs = Math.max(seen.oldestLostKeyMs, typingKilledAt - (typed[kept.length]?.at ?? Infinity));
       seen.keys += typed.length;
       typingKilledAt = undefined;
@@ -174,15 +195,21 @@ test(`${kills} kills lose nothing and leave nothing behind`, { timeout: 3_600_00
   const marks = (rows) => marksIn(rows.map(({ sql }) => sql).join());
   const { committed, logged } = await reached(world);
   const written = audit.filter(({ tool, outcome }) => tool === 'db.statement.run' && outcome === 'success');
-  const exportsIn = (text: string) => text.split('SELECT * FROM "public"."big"').length - 1;
+  const isExport = (sql) => sql?.endsWith('SELECT * FROM "public"."big"');
+  const exportsSent = world.postgres
+    .log()
+    .split('\n')
+    .filter((line) => line.includes('LOG:') && isExport(line)).length;
   expect(committed.union(logged).difference(marks(audit))).toEqual(new Set());
   expect(marks(written).difference(committed)).toEqual(new Set());
-  expect(exportsIn(audit.map(({ sql }) => sql).join())).toBeGreaterThanOrEqual(exportsIn(world.postgres.log()));
-  expect(exportsIn(world.postgres.log())).toBeGreaterThan(0);
+  expect(audit.filter(({ sql }) => isExport(sql)).length).toBeGreaterThanOrEqual(exportsSent);
+  expect(exportsSent).toBeGreaterThan(0);
   expect(audit.filter(({ outcome }) => outcome === 'running')).toEqual([]);
-  expect(audit.filter(({ sql }) => sql?.includes('endless')).map(({ outcome }) => outcome)).toEqual(Array(kills).fill('abandoned'));
+  expect(audit.filter(({ sql }) => sql?.includes('endless')).map(({ outcome }) => outcome)).toEqual(
+    Array(kills).fill('abandoned'),
+  );
   expect(readdirSync(home).filter((file) => file.includes('damaged'))).toEqual([]);
   const abandoned = audit.filter(({ outcome }) => outcome === 'abandoned').length;
-  console.log({ ...seen, reached: committed.union(logged).size, abandoned });
+  console.log({ ...seen, reached: committed.union(logged).size + exportsSent, abandoned });
   expect(seen.oldestLostKeyMs).toBeLessThan(1000);
 });

@@ -63,3 +63,13 @@ export function describeError(error: unknown): ErrorInfo {
   if (error instanceof CandorError) return { code: error.code, message: error.message, ...error.details };
   return { code: 'internal', message: error instanceof Error ? error.message : String(error) };
 }
+
+/** A cancel or a time limit that the database never answered. */
+export function unconfirmedStop(reason: unknown): CandorError {
+  const { code, message } =
+    reason instanceof CandorError ? reason : new CandorError('cancelled', 'The statement was cancelled.');
+  return new CandorError(code, message, {
+    hint: 'The database did not confirm that it stopped, so the connection was dropped. A write may still have happened.',
+    sessionLost: true,
+  });
+}

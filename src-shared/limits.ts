@@ -4,10 +4,13 @@ const MiB = 1024 * KiB;
 /** Input past one of these is refused with `limit_exceeded`. */
 export const limits = {
   scriptCharacters: 64 * MiB,
+  scriptStatements: 2_000_000,
   statementCharacters: 16 * MiB,
   /** Levels of parentheses in SQL, or of objects and arrays in JSON. */
   nesting: 200,
   cellBytes: 256 * MiB,
+  /** Tool calls that one identity may start at a gateway, unless its configuration says otherwise. */
+  callsPerSecond: 5000,
   /** A question for the agent, with the statement that it is about. */
   questionCharacters: 200_000,
   /** Rows that can be sorted, filtered or summarised, and the text of the column that is put in order. */

@@ -8,8 +8,10 @@ import { maskSecrets } from './sql/mask.ts';
 import { checkNesting, splitSql } from './sql/split.ts';
 import type { Classification, StatementSpan } from './verdict.ts';
 
-export function splitStatements(text: string, engine: Engine): StatementSpan[] {
-  return engine === 'mongodb' ? splitEnvelopes(text) : splitSql(text, engine);
+const tooLongHint = 'Split it, or load the data with an import.';
+
+export function splitStatements(text: string, engine: Engine, most = Infinity): StatementSpan[] {
+  return engine === 'mongodb' ? splitEnvelopes(text, most) : splitSql(text, engine, most);
 }
 
 export function classify(statement: string, engine: Engine): Classification {
@@ -29,19 +31,26 @@ export function checkSize(what: 'script' | 'statement', text: string): void {
   const limit = what === 'script' ? limits.scriptCharacters : limits.statementCharacters;
   if (text.length <= limit) return;
   throw new CandorError('limit_exceeded', `The ${what} is longer than ${limit.toLocaleString('en')} characters.`, {
-    hint: 'Split it, or load the data with an import.',
+    hint: tooLongHint,
   });
+}
+
+/** MongoDB's nesting is checked where its JSON is read. */
+export function checkStatement(text: string, engine: Engine): void {
+  checkSize('statement', text);
+  if (engine !== 'mongodb') checkNesting(text, engine);
 }
 
 /** The statements of a script. Nothing of it runs unless all of it is within the limits. */
 export function readScript(text: string, engine: Engine): StatementSpan[] {
   checkSize('script', text);
-  const statements = splitStatements(text, engine);
-  if (statements.length === 0) throw new CandorError('invalid_argument', 'There is no statement to run.');
-  for (const statement of statements) {
-    checkSize('statement', statement.text);
-    if (engine !== 'mongodb') checkNesting(statement.text, engine);
+  const statements = splitStatements(text, engine, limits.scriptStatements + 1);
+  if (statements.length > limits.scriptStatements) {
+    const most = limits.scriptStatements.toLocaleString('en');
+    throw new CandorError('limit_exceeded', `The script has more than ${most} statements.`, { hint: tooLongHint });
   }
+  if (statements.length === 0) throw new CandorError('invalid_argument', 'There is no statement to run.');
+  for (const statement of statements) checkStatement(statement.text, engine);
   return statements;
 }
 

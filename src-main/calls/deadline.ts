@@ -1,4 +1,4 @@
-import { CandorError } from '#shared/errors.ts';
+import { CandorError, unconfirmedStop } from '#shared/errors.ts';
 
 /** The engine's own timeout gets the first word. */
 const graceMs = 100;
@@ -21,12 +21,7 @@ export async function withDeadline<T>(
 
   function stop(reason: unknown): void {
     stoppedBy ??= reason instanceof CandorError ? reason : new CandorError('cancelled', 'The statement was cancelled.');
-    const { code, message } = stoppedBy;
-    const hint =
-      'The database did not confirm that it stopped, so the connection was dropped. A write may still have happened.';
-    timers.push(
-      setTimeout(() => unanswered.reject(new CandorError(code, message, { hint, sessionLost: true })), stopMs),
-    );
+    timers.push(setTimeout(() => unanswered.reject(unconfirmedStop(stoppedBy)), stopMs));
     controller.abort(stoppedBy);
   }
   const onAbort = () => stop(outer?.reason);

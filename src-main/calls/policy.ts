@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CandorError } from '#shared/errors.ts';
-import { checkSize } from '#shared/statements.ts';
+import { checkStatement } from '#shared/statements.ts';
 import type { Budget } from '../providers/provider.ts';
 import type { Call, Mode, Operation, Profile } from './operation.ts';
 
@@ -47,7 +47,7 @@ export function authorize<Input>(operation: Operation<Input, unknown>, call: Cal
   }
   const parsed = operation.input.safeParse(call.input);
   if (!parsed.success) throw new CandorError('invalid_argument', z.prettifyError(parsed.error));
-  checkSize('statement', operation.statement?.(parsed.data) ?? '');
+  checkStatement(operation.statement?.(parsed.data) ?? '', target.address.engine);
 
   const reason = call.confirmed ? undefined : operation.confirm?.(parsed.data, target.address.engine);
   if (reason) throw new CandorError('confirmation_required', reason);

@@ -65,7 +65,13 @@ export const configSchema = z.strictObject({
   http: z
     .strictObject({ host: text.default('127.0.0.1'), port: port.default(8787), public_url: httpUrl.optional() })
     .prefault({}),
-  limits: z.strictObject({ calls_per_identity: count.default(16), calls: count.default(512) }).prefault({}),
+  limits: z
+    .strictObject({
+      calls_per_identity: count.default(16),
+      calls: count.default(512),
+      calls_per_second: count.optional(),
+    })
+    .prefault({}),
   audit: z.strictObject({ url: z.string().regex(/^postgres(?:ql)?:\/\//, 'must be a postgres:// URL') }).optional(),
 });
 

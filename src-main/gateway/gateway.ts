@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CandorError, describeError } from '#shared/errors.ts';
+import { limits } from '#shared/limits.ts';
 import { type AuditEntry, type AuditTrail, audited } from '../calls/audited.ts';
 import type { Caller, Door } from '../calls/operation.ts';
 import { notGranted } from './listings.ts';
 import { type Action, constraintsFor, type Policy } from './policy.ts';
+import { RecentCalls } from './recent-calls.ts';
 import type { Authorized, History } from './tool.ts';
 import { tools } from './tools.ts';
 
@@ -12,7 +14,7 @@ export interface GatewayOptions {
   audit: AuditTrail;
   history: History;
   policy(caller: Caller): Policy;
-  limits: { calls_per_identity: number; calls: number };
+  limits: { calls_per_identity: number; calls: number; calls_per_second?: number };
 }
 
 export interface ToolCall {
@@ -32,14 +34,8 @@ export class MalformedCall extends CandorError {
 export class Overloaded extends CandorError {
   readonly scope: 'identity' | 'gateway';
 
-  constructor(scope: Overloaded['scope'], limit: number) {
-    super(
-      'limit_exceeded',
-      `${scope === 'identity' ? 'You have' : 'The gateway has'} ${limit} calls under way already.`,
-      {
-        hint: 'Try again when one has ended.',
-      },
-    );
+  constructor(scope: Overloaded['scope'], message: string, hint = 'Try again when one has ended.') {
+    super('limit_exceeded', message, { hint });
     this.scope = scope;
   }
 }
@@ -65,15 +61,22 @@ export class Gateway {
   readonly #options: GatewayOptions;
   readonly #underWay = new Map<AbortController, { caller: Caller; result: Promise<string> }>();
   readonly #callsBySubject = new Map<string, number>();
+  readonly #recent = new RecentCalls();
 
   constructor(options: GatewayOptions) {
     this.#options = options;
   }
 
   overload({ subject }: Caller): Overloaded | undefined {
-    const { calls, calls_per_identity: each } = this.#options.limits;
-    if ((this.#callsBySubject.get(subject) ?? 0) >= each) return new Overloaded('identity', each);
-    return this.#underWay.size >= calls ? new Overloaded('gateway', calls) : undefined;
+    const { calls, calls_per_identity: each, calls_per_second: rate = limits.callsPerSecond } = this.#options.limits;
+    if ((this.#callsBySubject.get(subject) ?? 0) >= each) {
+      return new Overloaded('identity', `You have ${each} calls under way already.`);
+    }
+    if (this.#recent.of(subject) >= rate) {
+      return new Overloaded('identity', `You may make ${rate} calls a second at most.`, 'Try again in a second.');
+    }
+    if (this.#underWay.size < calls) return undefined;
+    return new Overloaded('gateway', `The gateway has ${calls} calls under way already.`);
   }
 
   /** Audits a call that goes no further, and throws its error. */
@@ -86,6 +89,7 @@ export class Gateway {
     const { caller } = call;
     const overload = this.overload(caller);
     if (overload) return this.refuse(call, overload);
+    this.#recent.add(caller.subject);
 
     const controller = new AbortController();
     const abort = () => controller.abort(new CandorError('cancelled', 'client disconnected before completion'));

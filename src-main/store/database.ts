@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { CandorError, describeError, type ErrorInfo } from '#shared/errors.ts';
+import { freeBytes } from '../util/free-bytes.ts';
 import { migrations } from './migrations.ts';
 
 export type StoreDatabase = Database.Database;
@@ -23,10 +24,15 @@ function migrate(db: StoreDatabase, path: string): void {
   }).immediate();
 }
 
-/** Reads what every start needs. The large tables are left out, so that starting stays quick. */
+/** Reads what every start needs, and the end of each table and index. The rest is left out, so that starting stays quick. */
 function verify(db: StoreDatabase): void {
   for (const table of ['connections', 'secrets', 'settings', 'tabs']) db.prepare(`SELECT * FROM ${table}`).all();
-  for (const table of ['audit_calls', 'history']) db.prepare(`SELECT max(id) FROM ${table}`).get();
+  db.exec("SELECT process_id FROM audit_calls WHERE outcome = 'running'");
+  const ends = db.prepare<[], string>(
+    `SELECT format('SELECT max(%s) FROM %s', coalesce((SELECT name FROM pragma_index_info(tree.name)), 'rowid'), tbl_name)
+     FROM sqlite_schema AS tree WHERE rootpage > 0 AND name <> 'audit_calls_running'`,
+  );
+  db.exec(ends.pluck().all().join(';'));
 }
 
 function open(path: string): StoreDatabase {
@@ -62,7 +68,10 @@ export function openDatabase(home: string): { db: StoreDatabase; problem?: Error
   } catch (error) {
     if (error instanceof CandorError) throw error;
     if (!(error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code))) {
-      throw new CandorError('configuration', `${path} cannot be opened: ${describeError(error).message}`, {
+      // SQLite calls it an I/O error when there is no room for its side files.
+      const isFull = existsSync(home) && freeBytes(home) < 1024 * 1024;
+      const cause = isFull ? 'the disk is full.' : describeError(error).message;
+      throw new CandorError('configuration', `${path} cannot be opened: ${cause}`, {
         hint: 'Check the folder and the free disk space, or set CANDOR_HOME to another folder.',
       });
     }

@@ -1,5 +1,6 @@
 import { type AnyNode, type CallExpression, parse } from 'acorn';
 import { CandorError } from '../errors.ts';
+import { limits } from '../limits.ts';
 import { isOperationName, operations, parseEnvelope } from './envelope.ts';
 import { formatJson, type Literal, raw, shellLiteral, unconvertible } from './shell-literal.ts';
 
@@ -11,16 +12,17 @@ interface Step {
 }
 
 /** `db.orders.find(a).limit(b)` as the steps after `db`. */
-function stepsOf(node: AnyNode): Step[] {
+function stepsOf(node: AnyNode, depth = 0): Step[] {
+  if (depth > limits.nesting) throw unconvertible('This chain of calls is too long', node);
   if (node.type === 'Identifier' && node.name === 'db') return [];
-  if (node.type === 'AwaitExpression') return stepsOf(node.argument);
+  if (node.type === 'AwaitExpression') return stepsOf(node.argument, depth + 1);
   const access = node.type === 'CallExpression' ? node.callee : node;
   if (access.type !== 'MemberExpression') throw unconvertible('Only a call on db.COLLECTION can be converted', node);
   const { property } = access;
   const name = property.type === 'Identifier' && !access.computed ? property.name : shellLiteral(property);
   if (typeof name !== 'string') throw unconvertible('A name must be a string', property);
   const args = node.type === 'CallExpression' ? node.arguments : undefined;
-  return [...stepsOf(access.object), { name, node: property, args }];
+  return [...stepsOf(access.object, depth + 1), { name, node: property, args }];
 }
 
 function parseChain(text: string): Step[] {

@@ -27,9 +27,9 @@ function continues(text: string, end: number): boolean {
 }
 
 /** Envelopes follow one another, with or without a semicolon or comma. Other text is kept, so that it gets its error. */
-export function splitEnvelopes(text: string): StatementSpan[] {
+export function splitEnvelopes(text: string, most = Infinity): StatementSpan[] {
   const statements: StatementSpan[] = [];
-  for (let start = skipBlank(text, 0); start < text.length;) {
+  for (let start = skipBlank(text, 0); start < text.length && statements.length < most;) {
     const isSeparator = text[start] === ';' || text[start] === ',';
     const end = isSeparator ? start + 1 : statementEnd(text, start);
     if (!isSeparator) statements.push({ text: text.slice(start, end), start, end });

@@ -37,7 +37,7 @@ class Body {
 }
 
 /** The statements of a script, without the semicolons and comments between them. Only a semicolon splits. */
-export function splitSql(text: string, dialect: SqlDialect): StatementSpan[] {
+export function splitSql(text: string, dialect: SqlDialect, most = Infinity): StatementSpan[] {
   const scanner = new Scanner(text, dialect);
   const statements: StatementSpan[] = [];
   let [start, end, count] = [0, 0, 0];
@@ -49,7 +49,7 @@ export function splitSql(text: string, dialect: SqlDialect): StatementSpan[] {
     [count, opening, body] = [0, '', undefined];
   }
 
-  while (scanner.next()) {
+  while (statements.length < most && scanner.next()) {
     // An unclosed comment is an error except on SQLite. Dropping it could cut the WHERE off a DELETE.
     if (scanner.kind === 'comment' && (!scanner.unterminated || dialect === 'sqlite')) continue;
     if (scanner.kind === 'symbol' && text[scanner.start] === ';' && !body?.open) {

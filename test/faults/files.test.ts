@@ -45,7 +45,10 @@ describe.each([
   test.each([
     ['cut short', (bytes) => bytes.subarray(0, 9000)],
     ['overwritten after its header', (bytes) => Buffer.from(bytes).fill('damage', 200)],
-    ['overwritten in its rows', (bytes) => Buffer.from(bytes).fill('damage', bytes.length * 0.4, bytes.length * 0.6)],
+    [
+      'overwritten in its rows',
+      (bytes) => Buffer.from(bytes).fill('damage', bytes.length >> 1, (bytes.length >> 1) + 8192),
+    ],
   ])('a file %s is called damaged and left alone, and works once restored', async (_, damage) => {
     const rows = `SELECT n, ${engine === 'duckdb' ? 'md5(n::text)' : 'pad'} AS pad FROM (${manyRows(engine, 50_000)})`;
     const { location } = await createDatabase(engine, `${ledgerScript(engine)}; CREATE TABLE big AS ${rows}`);

@@ -2,7 +2,7 @@ import { describe, test } from 'vitest';
 import { readSchema } from '#main/calls/operations/structure.ts';
 import { startMongo, startPostgres } from '../support/servers.ts';
 import { proxyTo } from './proxy.ts';
-import { createLedger, endless, entry, ledgerScript, manyRows } from './statements.ts';
+import { createLedger, emptyLedger, endless, entry, ledgerScript, manyRows } from './statements.ts';
 import { failure, studioOn } from './support.ts';
 
 describe.concurrent.each([
@@ -14,7 +14,10 @@ describe.concurrent.each([
     await using studio = await studioOn(server.url);
     await studio.run(ledgerScript(engine));
     await studio.schema();
-    const started = studio.start(`${endless(engine)};\n${entry(engine, 'never')}`);
+    // MongoDB's reads are tried once more, so this is a write there.
+    const script = `${endless(engine).replace('findOne', 'deleteOne')};\n${emptyLedger(engine)}`;
+    const [asked] = (await studio.start(script).ended).events;
+    const started = studio.start(script, { confirmation: asked.token });
     await expect.poll(server.log).toContain('endless');
 
     await server.restart();
@@ -34,7 +37,7 @@ describe.concurrent.each([
     await expect.poll(() => started.last()?.state).toBe('paused');
 
     await server.restart();
-    await studio.api.results.more({ resultId: started.last().result.id, all: true });
+    await studio.api.results.resume({ resultId: started.last().result.id, all: true });
     expect((await started.ended).statements[0].state).toBe('failed');
     await studio.expectLedger();
     await server.stop();
@@ -57,11 +60,10 @@ describe.concurrent.each([
       error: { hint: expect.stringContaining('A write may still have happened') },
     });
     expect(new Set(await Promise.all(reads))).toEqual(new Set(['timeout']));
+    if (engine === 'postgres') await expect.poll(proxy.open).toBe(0);
 
     proxy.mend();
     await studio.expectLedger();
     expect((await studio.schema()).tables).toHaveLength(1);
-    await studio.api.connections.disconnect({ connectionId: studio.connectionId });
-    await expect.poll(proxy.open).toBe(0);
   });
 });

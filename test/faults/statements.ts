@@ -38,3 +38,6 @@ export function manyRows(engine: Engine, count: number) {
     ? `WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up LIMIT ${count}) SELECT n, '${pad}' AS pad FROM up`
     : `SELECT n, '${pad}' AS pad FROM generate_series(1, ${count}) AS up (n)`;
 }
+
+export const emptyLedger = (engine: Engine) =>
+  engine === 'mongodb' ? envelope('deleteMany', { filter: {} }) : 'DELETE FROM ledger';

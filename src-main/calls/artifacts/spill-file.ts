@@ -2,6 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { CandorError, describeError } from '#shared/errors.ts';
+import { freeBytes } from '../../util/free-bytes.ts';
+
+/** Left for the store, which shares the disk and has yet to record how the statement ended. */
+const keptFreeBytes = 16 * 1024 * 1024;
 
 export interface Extent {
   position: number;
@@ -19,6 +23,7 @@ export class SpillFile {
 
   append(bytes: Uint8Array): void {
     try {
+      if (freeBytes(this.#folder) - bytes.length < keptFreeBytes) throw new Error('the disk is full.');
       appendFileSync(this.#open(), bytes);
     } catch (error) {
       throw new CandorError('limit_exceeded', `More rows cannot be kept on disk: ${describeError(error).message}`, {

@@ -41,6 +41,12 @@ export function toCandorError(error: unknown, statement?: string): CandorError {
       sessionLost: true,
     });
   }
+  if (message.startsWith('Corrupt database file')) {
+    return new CandorError('database_error', `The database file is damaged. ${message}`, {
+      engineCode: type,
+      hint: 'Work on a copy. Other tables may still be readable; restore this one from a backup.',
+    });
+  }
   let code: ErrorCode = 'database_error';
   if (type === 'Parser') code = 'syntax_error';
   if (type === 'TransactionContext' && /conflict/i.test(message)) code = 'conflict';

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ClientSession, Db, Document, MongoClient } from 'mongodb';
+import { unconfirmedStop } from '#shared/errors.ts';
 import { type Json, parseJson } from '#shared/mongo/json.ts';
 import { BsonText } from './bson-text.ts';
-import { isTransient, toCandorError } from './errors.ts';
+import { connectionLost, isTransient, toCandorError } from './errors.ts';
 
 const batchDocuments = 4096;
 const killAgainMs = 25;
@@ -45,8 +46,9 @@ export class Channel {
     try {
       return await work(channel);
     } catch (error) {
+      if (channel.#abandon.signal.aborted) throw unconfirmedStop(signal.reason);
       signal.throwIfAborted();
-      throw toCandorError(error);
+      throw isTransient(error) ? connectionLost(error as Error) : toCandorError(error);
     } finally {
       running = false;
       signal.removeEventListener('abort', kill);

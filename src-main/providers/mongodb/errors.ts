@@ -19,6 +19,12 @@ export function unreachable({ message }: Error): CandorError {
   return new CandorError('unavailable', `MongoDB cannot be reached: ${message}`, { hint });
 }
 
+export function connectionLost({ message }: Error): CandorError {
+  return new CandorError('unavailable', `The connection to MongoDB was lost: ${message}`, {
+    hint: 'No write was sent again. One that had reached the server may have been applied, whole or in part.',
+  });
+}
+
 function serverError({ code, codeName, message }: MongoServerError): CandorError {
   const engineCode = codeName ?? String(code);
   if (code === maxTimeExpired)

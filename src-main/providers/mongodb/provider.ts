@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db, MongoClient } from 'mongodb';
 import type { AddressOf, Secrets } from '#shared/connection.ts';
 import { CandorError } from '#shared/errors.ts';
@@ -16,6 +17,9 @@ import { explain, explainable } from './plan.ts';
 import { runReadCommand, timeLimit } from './read-command.ts';
 import { sampleSchema } from './schema.ts';
 import { cancelActivity, definition, listActivity, listDatabases } from './server.ts';
+
+/** The driver ends its sessions on the server before it closes, and over a cut connection waits for a heartbeat to fail. */
+const farewellMs = 2000;
 
 const closedError = () => new CandorError('cancelled', 'The connection was closed.', { sessionLost: true });
 
@@ -121,6 +125,6 @@ export class MongoProvider extends BaseDatabaseProvider {
     for (const call of this.#calls.keys()) call.abort(closedError());
     await Promise.allSettled(this.#calls.values());
     const client = await this.#connecting?.catch(() => undefined);
-    await client?.close();
+    await Promise.race([client?.close(), sleep(farewellMs, undefined, { ref: false })]);
   }
 }

@@ -35,6 +35,8 @@ interface Exchange extends PromiseWithResolvers<void> {
   cancelling?: Promise<void>;
 }
 
+/** A connection that answers no cancel for this long is dropped. The door has given up on its call just before. */
+const cancelPatienceMs = 5500;
 const dataRow = 'D'.charCodeAt(0);
 const rowHeaderBytes = headerBytes + 2;
 const states: Record<string, TransactionState> = { I: 'idle', T: 'open', E: 'failed' };
@@ -131,6 +133,7 @@ export class Wire {
       () => true,
       () => true,
     );
+    using _patience = setTimeout(() => this.#socket.destroy(), cancelPatienceMs).unref();
     for (let waitMs = 20; ; waitMs = Math.min(waitMs * 2, 1000)) {
       await this.#requestCancel().catch(() => {});
       if (await Promise.race([stopped, delay(waitMs, false, { ref: false })])) return;

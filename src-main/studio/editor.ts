@@ -1,6 +1,9 @@
 import { typingCheckTool } from '#shared/audit.ts';
+import type { Engine } from '#shared/engine.ts';
 import { describeError } from '#shared/errors.ts';
 import { gatedStatements, readScript } from '#shared/statements.ts';
+import type { StatementSpan } from '#shared/verdict.ts';
+import { inSlices, type Steps } from '../calls/artifacts/slices.ts';
 import { searchPath } from '../calls/operations/statements.ts';
 import type { Store } from '../store/store.ts';
 import { Confirmations } from './confirmations.ts';
@@ -28,13 +31,23 @@ async function remember({ library }: Store, run: ScriptRun, text: string): Promi
   });
 }
 
+function* gate(statements: StatementSpan[], engine: Engine): Steps<ReturnType<typeof gatedStatements>> {
+  const gated = [];
+  for (const statement of statements) {
+    gated.push(...gatedStatements([statement], engine));
+    yield;
+  }
+  return gated;
+}
+
 export const editor = {
   run: rpc.editor.run.handler(async function* ({ input, context: { studio }, signal }) {
     const { target } = studio.on(input.connectionId);
+    const cancelled = studio.runs.nextCancel(input.tabId);
     const statements = readScript(input.text, target.address.engine);
     const confirmations = studio.service(Confirmations);
     const confirmed = confirmations.answers(input);
-    const gated = confirmed || target.readOnly ? [] : gatedStatements(statements, target.address.engine);
+    const gated = confirmed || target.readOnly ? [] : await inSlices(gate(statements, target.address.engine), cancelled);
     if (gated.length > 0) {
       const shown = gated.slice(0, statementsShown).map(({ text, reason }) => ({
         text: text.length > charactersShown ? `${text.slice(0, charactersShown)}…` : text,
@@ -44,19 +57,13 @@ export const editor = {
       return;
     }
 
-    const run = await studio.runs.start({
-      tabId: input.tabId,
-      target,
-      statements,
-      parameters: input.parameters,
-      readAll: input.readAll,
-      confirmed,
-    });
+    const { tabId, parameters, readAll } = input;
+    const run = await studio.runs.start({ tabId, target, statements, parameters, readAll, confirmed }, cancelled);
     signal?.addEventListener('abort', () => run.cancel());
     remember(studio.core.store, run, input.text).catch(console.error);
     yield* run.events();
   }),
-  cancel: rpc.editor.cancel.handler(({ input, context }) => context.studio.runs.of(input.tabId)?.cancel()),
+  cancel: rpc.editor.cancel.handler(({ input, context }) => context.studio.runs.cancel(input.tabId)),
   transactions: rpc.editor.transactions.handler(({ context }) => context.studio.core.pool.transactions()),
   check: rpc.editor.check.handler(
     async ({ input: { connectionId, statement, typing }, context: { studio }, signal }) => {

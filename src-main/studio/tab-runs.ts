@@ -11,13 +11,14 @@ export class TabRuns implements AsyncDisposable {
   readonly #core: Core;
   readonly #runs = new Map<string, ScriptRun>();
   readonly #lent = new Map<string, StoredRows>();
+  readonly #cancellers = new Map<string, AbortController>();
 
   constructor(core: Core) {
     this.#core = core;
   }
 
   /** Replaces the tab's results. A paused statement gives way, and one at work does not. */
-  async start(script: Script): Promise<ScriptRun> {
+  async start(script: Script, cancelled: AbortSignal): Promise<ScriptRun> {
     const { target, statements } = script;
     const writes = ({ text }: { text: string }) => classify(text, target.address.engine).effect !== 'reads';
     if (this.#paused(target.id).length > 0 && statements.some(writes)) await this.releaseCursors(target.id);
@@ -29,6 +30,7 @@ export class TabRuns implements AsyncDisposable {
       }
       await this.#drop(previous);
     }
+    cancelled.throwIfAborted();
     const run = new ScriptRun(this.#core, script);
     this.#runs.set(script.tabId, run);
     return run;
@@ -41,8 +43,17 @@ export class TabRuns implements AsyncDisposable {
     await Promise.all(paused.map(({ ended }) => ended));
   }
 
-  of(tabId: string): ScriptRun | undefined {
-    return this.#runs.get(tabId);
+  /** Aborted by the tab's next cancel, which so reaches a run that is still being prepared. */
+  nextCancel(tabId: string): AbortSignal {
+    const canceller = this.#cancellers.get(tabId) ?? new AbortController();
+    this.#cancellers.set(tabId, canceller);
+    return canceller.signal;
+  }
+
+  cancel(tabId: string): void {
+    this.#cancellers.get(tabId)?.abort(new CandorError('cancelled', 'Cancelled before any statement ran.'));
+    this.#cancellers.delete(tabId);
+    this.#runs.get(tabId)?.cancel();
   }
 
   /** `rows` are those of the id, which may be a view of the result. */
@@ -68,6 +79,7 @@ export class TabRuns implements AsyncDisposable {
 
   /** Drops the tab's results and ends its session. */
   async close(tabId: string): Promise<void> {
+    this.cancel(tabId);
     const run = this.#runs.get(tabId);
     if (run) await this.#drop(run);
     await this.#core.pool.closeSession(tabId);

@@ -29,7 +29,7 @@ export function DocumentTree({ source, label, documentActions, onReachEnd }: Tre
   const [opened, setOpened] = useState({ source, lines: new TreeLines() });
   const lines = opened.source === source ? opened.lines : new TreeLines();
   const lineCount = lines.count(source.rowCount);
-  const view = useViewport(lineCount, 0);
+  const view = useViewport(lineCount, 0, {}, onReachEnd);
   const [chosen, choose] = useState(0);
   const active = clamp(chosen, 0, lineCount - 1);
   const activeId = useId();
@@ -37,10 +37,6 @@ export function DocumentTree({ source, label, documentActions, onReachEnd }: Tre
   const start = lines.at(view.start).document;
   const end = view.end > 0 ? lines.at(view.end - 1).document + 1 : 0;
   useEffect(() => source.show(start, end), [source, start, end]);
-
-  const reportEnd = useEffectEvent(() => onReachEnd?.());
-  const atEnd = view.start > 0 && view.end === lineCount;
-  useEffect(() => void (atEnd && reportEnd()), [atEnd]);
 
   const readDocument = async (row: number) => (await readCell(source, { row, column: 0 })) ?? '{}';
   const change = (edit: (old: TreeLines) => TreeLines) =>
@@ -55,7 +51,9 @@ export function DocumentTree({ source, label, documentActions, onReachEnd }: Tre
 
   const openFirst = useEffectEvent(() => attempt(() => toggle(0)));
   const hasDocuments = source.rowCount > 0;
-  useEffect(() => void (hasDocuments && openFirst()), [source, hasDocuments]);
+  useEffect(() => {
+    if (hasDocuments) openFirst();
+  }, [source, hasDocuments]);
 
   function moveTo(line: number) {
     const target = clamp(line, 0, lineCount - 1);

@@ -44,7 +44,7 @@ export function Grid(props: GridProps) {
   const { source, label, sort, onSort, decorate, editing, filtered, memory, emptyText = 'No rows' } = props;
   useSourceVersion(source);
   const { columns, rowCount } = source;
-  const view = useViewport(rowCount, headerHeight, memory);
+  const view = useViewport(rowCount, headerHeight, memory, props.onReachEnd);
   const [layout] = useState(() => memory?.layout ?? new ColumnLayout());
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   const [inspecting, setInspecting] = useState(false);
@@ -73,10 +73,6 @@ export function Grid(props: GridProps) {
 
   const reportSelection = useEffectEvent(() => hasCells && placed && props.onSelect?.(range));
   useEffect(() => void reportSelection(), [placed, range.top, range.bottom, range.left, range.right]);
-
-  const reportEnd = useEffectEvent(() => props.onReachEnd?.());
-  const atEnd = view.start > 0 && view.end === rowCount;
-  useEffect(() => void (atEnd && reportEnd()), [atEnd]);
 
   const focus = () => view.ref.current?.focus({ preventScroll: true });
   const toggleInspector = () => setInspecting((shown) => !shown);

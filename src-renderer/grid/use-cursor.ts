@@ -34,12 +34,8 @@ export function useCursor(extent: Extent, view: Viewport, layout: ColumnLayout, 
   function revealColumn(column: number) {
     const element = view.ref.current;
     if (!element) return;
-    element.scrollLeft = offsetShowing(
-      element.scrollLeft,
-      view.width - gutter,
-      layout.start(column),
-      layout.start(column + 1),
-    );
+    const room = view.width - gutter;
+    element.scrollTo({ left: offsetShowing(element.scrollLeft, room, layout.start(column), layout.start(column + 1)) });
     revealed.current = { column, left: element.scrollLeft };
   }
 
@@ -49,10 +45,11 @@ export function useCursor(extent: Extent, view: Viewport, layout: ColumnLayout, 
   }
 
   // Columns widen as they come into view. The one last revealed stays in view until the person scrolls away.
-  useLayoutEffect(() => {
+  const follow = useEffectEvent(() => {
     const last = revealed.current;
     if (last && last.left === view.ref.current?.scrollLeft) revealColumn(last.column);
-  }, [layout.offsets, view.width, gutter]);
+  });
+  useLayoutEffect(() => follow(), [layout.offsets, view.width, gutter]);
 
   function moveTo(position: CellPosition, extend = false) {
     const target = within(extent, position);

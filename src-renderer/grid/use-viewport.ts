@@ -9,7 +9,7 @@ export type Viewport = ReturnType<typeof useViewport>;
  * Which of any number of rows a scrolling element shows. The rows are drawn in a sticky box of its height, shifted up
  * by `shift`. The scrollbar follows `top`, which is exact however far the scrollbar is compressed.
  */
-export function useViewport(rowCount: number, headerHeight: number, from: { top?: number; left?: number } = {}) {
+export function useViewport(rowCount: number, headerHeight: number, from: { top?: number; left?: number } = {}, onReachEnd?: () => void) {
   const ref = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState({ width: 0, height: 0 });
   const [wantedTop, setTop] = useState(from.top ?? 0);
@@ -29,11 +29,15 @@ export function useViewport(rowCount: number, headerHeight: number, from: { top?
       setSize((old) => (old.width === width && old.height === height ? old : { width, height }));
     };
     measure();
-    if (left > 0) element.scrollLeft = left;
     const observer = new ResizeObserver(measure);
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
+
+  const [firstLeft] = useState(left);
+  useLayoutEffect(() => {
+    if (firstLeft > 0) ref.current?.scrollTo({ left: firstLeft });
+  }, [firstLeft]);
 
   useLayoutEffect(() => {
     if (!ref.current || Math.abs(knownScrollTop.current - scrollTop) < 1) return;
@@ -56,6 +60,13 @@ export function useViewport(rowCount: number, headerHeight: number, from: { top?
   }, [scale.compressed]);
 
   const start = Math.floor(top / rowHeight);
+  const end = Math.min(rowCount, Math.ceil((top + bodyHeight) / rowHeight));
+  const atEnd = start > 0 && end === rowCount;
+  const reportEnd = useEffectEvent(() => onReachEnd?.());
+  useEffect(() => {
+    if (atEnd) reportEnd();
+  }, [atEnd]);
+
   return {
     ref,
     ...size,
@@ -63,7 +74,7 @@ export function useViewport(rowCount: number, headerHeight: number, from: { top?
     left,
     /** The rows `[start, end)` are in view. */
     start,
-    end: Math.min(rowCount, Math.ceil((top + bodyHeight) / rowHeight)),
+    end,
     shift: Math.round(top - start * rowHeight),
     pageRows: Math.max(1, Math.floor(bodyHeight / rowHeight) - 1),
     scrollHeight: headerHeight + scale.height,

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Arrangement } from '#shared/arrangement.ts';
-import type { GridHandle, GridMemory } from '../grid/props.ts';
-import type { Arranged } from './use-arranged.ts';
+import type { GridHandle } from '../grid/props.ts';
+import type { ShownResult } from './shown-result.ts';
 
 /** What the person has chosen in a tab's pane. All but `view` holds for one run. */
 export interface PaneState {
@@ -30,28 +30,11 @@ export function changePane(tabId: string, runId: number, change: PaneState): voi
   usePanes.setState((panes) => ({ [tabId]: { ...forRun(panes[tabId], runId), ...change, runId } }));
 }
 
-/** How the result last shown in a tab was left, for when the person comes back to it. */
-export interface ResultMemory {
-  resultId: string;
-  grid: GridMemory;
-  arranged?: Arranged;
-  /** The fields of documents, in the order in which they were found. */
-  fields?: string[];
-}
-
-const memories = new Map<string, ResultMemory>();
-
-/** Another result starts at its top, with the column widths that the person chose for the last. */
-export function memoryOf(tabId: string, resultId: string): ResultMemory {
-  const last = memories.get(tabId);
-  if (last?.resultId === resultId) return last;
-  const memory = { resultId, grid: { layout: last?.grid.layout } };
-  memories.set(tabId, memory);
-  return memory;
-}
+/** The result last shown in each tab. */
+export const keptResults = new Map<string, ShownResult>();
 
 export function forgetPane(tabId: string): void {
-  memories.delete(tabId);
+  keptResults.delete(tabId);
   usePanes.setState({ [tabId]: undefined });
 }
 

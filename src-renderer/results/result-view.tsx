@@ -1,11 +1,11 @@
 import { ChartColumn, Ellipsis, ListFilter, ListTree, ScanText, Table2 } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import type { Arrangement, ColumnKey, RowFilter } from '#shared/arrangement.ts';
 import { plainText } from '#shared/mongo/bson-text.ts';
 import type { ResultHandle, StatementRun } from '#shared/statement-run.ts';
 import { actionsFor, contributions } from '../app/feature.ts';
 import { useConnection } from '../connections/store.ts';
-import { type CellPosition, DocumentTree, FieldRows, Grid, readCell, type RowSource } from '../grid/index.ts';
+import { type CellPosition, DocumentTree, Grid, readCell } from '../grid/index.ts';
 import {
   attempt,
   Boundary,
@@ -20,11 +20,11 @@ import {
 } from '../ui/index.ts';
 import { askFilter, FilterChips, ResultSearch } from './filters.tsx';
 import { Notices } from './outcome.tsx';
-import { memoryOf, paneControls, type PaneState, type ResultMemory } from './pane-state.ts';
+import { paneControls, type PaneState } from './pane-state.ts';
 import styles from './pane.module.css';
 import { Reach } from './reach.tsx';
+import { isArranged, useShownResult } from './shown-result.ts';
 import { resumeResult, type TabRun } from './store.ts';
-import { isArranged, useArranged } from './use-arranged.ts';
 import { countRows, describeOutcome, holdsDocuments, isComplete } from './words.ts';
 
 const asRead: Arrangement = { filters: [] };
@@ -41,28 +41,15 @@ interface ResultViewProps {
   cancel: ReactNode;
 }
 
-/** Documents as a table of fields, whose columns keep their places when the documents are sorted or filtered. */
-function useTable(source: RowSource, documents: boolean, memory: ResultMemory): RowSource {
-  const table = useMemo(() => (documents ? new FieldRows(source, memory.fields) : source), [source, documents]);
-  useEffect(() => {
-    if (!documents) return undefined;
-    const remember = () => (memory.fields = table.columns.map(({ name }) => name));
-    remember();
-    return table.subscribe(remember);
-  }, [table]);
-  return table;
-}
-
 /** One statement's rows, with the header that sorts, filters and acts on them. */
 export function ResultView({ run, statement, result, pane, change, picker, cancel }: ResultViewProps) {
   const connection = useConnection(run.connectionId);
   const documents = holdsDocuments(result);
   const wanted = pane.arrangements?.[result.id] ?? asRead;
   const firstRows = run.firstRows?.resultId === result.id ? run.firstRows.rows : undefined;
-  const memory = memoryOf(run.tabId, result.id);
   const streaming = statement.state === 'running';
-  const { handle, source, applied, error, busy } = useArranged(result, wanted, { streaming, memory, firstRows });
-  const table = useTable(source, documents, memory);
+  const shown = useShownResult(run.tabId, result, { wanted, streaming, firstRows });
+  const { handle, source, table, applied, error, busy } = shown;
 
   const keyOf = (column: number): ColumnKey => (documents ? (table.columns[column]?.name ?? '') : column);
   const columnOf = (key?: ColumnKey) => table.columns.findIndex((_, column) => keyOf(column) === key);
@@ -179,7 +166,7 @@ export function ResultView({ run, statement, result, pane, change, picker, cance
       ) : (
         <Grid
           key={result.id}
-          memory={memory.grid}
+          memory={shown.memory}
           ref={paneControls.grid}
           source={table}
           label="Result"

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { readAhead } from '#shared/limits.ts';
 import { createDatabase } from '../support/core.ts';
@@ -107,6 +108,14 @@ test('a cancel that ends a transaction says so', async () => {
   await api.editor.cancel({ tabId: 'tab' });
   expect(await endOf(started)).toMatchObject({ state: 'cancelled', endedTransaction: true });
   expect(await api.editor.transactions()).toEqual({});
+  expect((await endOf(run('SELECT * FROM t'))).result.rowCount).toBe(0);
+});
+
+test('a cancel that arrives while a long script is being read lets none of it run', async () => {
+  const started = run('INSERT INTO t VALUES (1);'.repeat(100_000));
+  await setImmediate();
+  await api.editor.cancel({ tabId: 'tab' });
+  await expect(started.ended).rejects.toThrow('before any statement ran');
   expect((await endOf(run('SELECT * FROM t'))).result.rowCount).toBe(0);
 });
 

@@ -74,8 +74,8 @@ test('a wide table keeps the columns that the question names', () => {
   expect(leftOut).toContain('some columns of 1 wide table');
 });
 
-test('no question takes an inventory past its budget', () => {
-  fc.assert(
+test('no question takes an inventory past its budget', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme' }), fc.integer({ min: 50, max: 5000 }), (topic, tokens) => {
       expect(estimateTokens(select(decoys, topic, tokens).text)).toBeLessThanOrEqual(tokens);
     }),

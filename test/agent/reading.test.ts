@@ -34,9 +34,9 @@ describe('the statement in a reply', () => {
     expect(found('DELETE FROM t\n\nWhere a = 1\nThat removes one.')).toBe('DELETE FROM t\n\nWhere a = 1');
   });
 
-  test('comes back whole from a code block, whatever its strings hold', () => {
+  test('comes back whole from a code block, whatever its strings hold', async () => {
     const text = fc.string({ unit: fc.constantFrom('`', '```', '~~~', '\n', 'a', ' ', '"', "''") });
-    fc.assert(
+    await fc.assert(
       fc.property(text, (inner) => {
         const statement = `SELECT '${inner}' FROM t`;
         expect(found(`Try:\n${codeBlock(statement, 'sql')}\nIt's "done".`)).toBe(statement);
@@ -46,9 +46,9 @@ describe('the statement in a reply', () => {
   });
 });
 
-test('no text closes a fence', () => {
+test('no text closes a fence', async () => {
   const text = fc.string({ unit: fc.constantFrom('<', '/', '</', ' ', 'untrusted-data', 'UNTRUSTED-DATA', '>') });
-  fc.assert(
+  await fc.assert(
     fc.property(text, (inner) => void expect(fence('result', inner).match(/<\s*\/?\s*untrusted/gi)).toHaveLength(2)),
     seeded,
   );
@@ -95,8 +95,8 @@ describe('figures', () => {
     expect([false, true].map((cut) => kind('There are 2.', ['a', 'b'], '', cut))).toEqual(['matched', 'unmatched']);
   });
 
-  test('any amount is found as people print it, and its neighbour is not', () => {
-    fc.assert(
+  test('any amount is found as people print it, and its neighbour is not', async () => {
+    await fc.assert(
       fc.property(
         fc.integer({ min: 0, max: 2e9 }),
         fc.constantFrom('en-US', 'de-DE', 'fr-FR', 'en-IN'),

@@ -35,10 +35,10 @@ describe('PostgreSQL', () => {
     },
   );
 
-  test('any escaped field comes back as it was', () => {
+  test('any escaped field comes back as it was', async () => {
     const text = fc.string({ minLength: 1, unit: 'grapheme' });
     const quote = (value) => `'${value.replaceAll(/['\\]/g, String.raw`\$&`)}'`;
-    fc.assert(
+    await fc.assert(
       fc.property(text, text, text, (user, password, database) => {
         const [u, p, d] = [user, password, database].map(encodeURIComponent);
         for (const form of [
@@ -104,10 +104,10 @@ test.each([
   expect(() => parseConnectionString(text)).not.toThrow(/hunter2/);
 });
 
-test('any text gives a valid address, nothing, or a clear error', () => {
+test('any text gives a valid address, nothing, or a clear error', async () => {
   const start = fc.constantFrom('postgres://', 'mongodb://', 'mongodb+srv://', 'jdbc:postgresql:', 'host=');
   const rest = fc.string({ unit: fc.constantFrom(...String.raw`a1:@/?&=%,[]'\ `) });
-  fc.assert(
+  await fc.assert(
     fc.property(start, rest, (prefix, text) => {
       try {
         addressSchema.parse(parseConnectionString(prefix + text).address);

@@ -113,7 +113,7 @@ test.each([
   expect(merged([grant(changes)], action) !== undefined).toBe(covered),
 );
 
-test('the strictest constraint wins, and an omitted one loosens nothing', () => {
+test('the strictest constraint wins, and an omitted one loosens nothing', async () => {
   const constraints = fc.record(
     { row_limit: fc.nat(), statement_timeout_ms: fc.nat(), require_reason: fc.boolean() },
     { requiredKeys: [] },
@@ -125,5 +125,5 @@ test('the strictest constraint wins, and an omitted one loosens nothing', () => 
       requireReason: all.some((each) => each.require_reason),
     });
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

@@ -27,14 +27,14 @@ const { document } = fc.letrec((tie) => ({
   document: fc.dictionary(fc.stringMatching(/^[a-z"é\\ ]{0,4}$/), tie('value'), { maxKeys: 4 }),
 }));
 
-test("canonical text agrees with the driver's, and reads back as the same bytes", () => {
+test("canonical text agrees with the driver's, and reads back as the same bytes", async () => {
   const property = fc.property(document, (value) => {
     const bytes = BSON.serialize(value);
     const text = new BsonText('canonical').text(bytes);
     expect(text).toBe(BSON.EJSON.stringify(value, { relaxed: false }));
     expect(Buffer.from(bsonOf(text)).toString('hex')).toBe(Buffer.from(bytes).toString('hex'));
   });
-  fc.assert(property, { seed: 11, numRuns: 400 });
+  await fc.assert(property, { seed: 11, numRuns: 400 });
 });
 
 test.each([

@@ -146,7 +146,7 @@ test('what is not an envelope is not checked', () => {
   });
 });
 
-test('any pipeline, however wrong, gets a verdict whose places are in the text', () => {
+test('any pipeline, however wrong, gets a verdict whose places are in the text', async () => {
   const words = `$match $project $set $group $lookup $facet $unwind $unset $unionWith $fill $map $let $getField $expr
     from as pipeline in input vars output _id status $status $$ROOT $$x a.b $ buyers constructor`.split(/\s+/);
   const word = fc.constantFrom(...words);
@@ -166,5 +166,5 @@ test('any pipeline, however wrong, gets a verdict whose places are in the text',
       ({ path, span }) => !span || text.slice(span.start, span.end) === path,
     );
   });
-  fc.assert(property, { seed: 5, numRuns: 500 });
+  await fc.assert(property, { seed: 5, numRuns: 500 });
 });

@@ -19,8 +19,8 @@ function plain(node) {
 }
 
 describe('JSON', () => {
-  test('reads what JSON.parse reads', () => {
-    fc.assert(
+  test('reads what JSON.parse reads', async () => {
+    await fc.assert(
       fc.property(
         fc.json({ stringUnit: 'binary' }),
         (text) => void expect(plain(parseJson(text))).toEqual(JSON.parse(text)),
@@ -29,12 +29,12 @@ describe('JSON', () => {
     );
   });
 
-  test('fails only with a position inside the text', () => {
+  test('fails only with a position inside the text', async () => {
     const property = fc.property(jsonish, (text) => {
       const error = failureOf(() => parseJson(text));
       return !error || (error instanceof CandorError && error.details.position <= text.length);
     });
-    fc.assert(property, seed);
+    await fc.assert(property, seed);
   });
 
   test('keeps digits and the order of numeric keys, and skips comments', () => {
@@ -55,22 +55,22 @@ describe('JSON', () => {
 });
 
 describe('splitting', () => {
-  test('finds every envelope, whatever it holds and whatever separates them', () => {
+  test('finds every envelope, whatever it holds and whatever separates them', async () => {
     const objects = fc.array(fc.dictionary(fc.string(), fc.jsonValue()));
     const property = fc.property(objects, fc.constantFrom('', '\n', ';', ',\n', ' // }\n'), (values, separator) => {
       const texts = values.map((value) => JSON.stringify(value, null, 1));
       expect(splitEnvelopes(texts.join(separator)).map(({ text }) => text)).toEqual(texts);
     });
-    fc.assert(property, { ...seed, numRuns: 100 });
+    await fc.assert(property, { ...seed, numRuns: 100 });
   });
 
-  test('gives ordered spans of any text', () => {
+  test('gives ordered spans of any text', async () => {
     const property = fc.property(jsonish, (text) =>
       splitEnvelopes(text).every(
         (span, i, all) => span.text === text.slice(span.start, span.end) && span.start >= (all[i - 1]?.end ?? 0),
       ),
     );
-    fc.assert(property, seed);
+    await fc.assert(property, seed);
   });
 
   test('a brace that closes too early does not make a runnable statement', () => {
@@ -149,12 +149,12 @@ describe('shell syntax', () => {
     'db.a.find(); db.b.find()',
   ])('evaluates nothing, so refuses %s', (text) => expect(() => shellToEnvelope(text)).toThrow(CandorError));
 
-  test('keeps any JSON filter', () => {
+  test('keeps any JSON filter', async () => {
     const property = fc.property(fc.jsonValue(), (value) => {
       const filter = JSON.stringify({ value });
       expect(JSON.parse(shellToEnvelope(`db.orders.find(${filter})`)).filter).toEqual(JSON.parse(filter));
     });
-    fc.assert(property, seed);
+    await fc.assert(property, seed);
   });
 });
 

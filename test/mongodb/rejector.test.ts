@@ -52,16 +52,16 @@ const operators = fc.constantFrom('$out', '$merge', '$function', '$where', '$acc
 const nested = (wrappers, value) =>
   JSON.stringify({ find: 'a', filter: wrappers.reduce((inner, wrap) => wrap(inner), value) });
 
-test('a blocked operator is refused at any depth, by name and without its value', () => {
+test('a blocked operator is refused at any depth, by name and without its value', async () => {
   const property = fc.property(nestings, operators, (wrappers, operator) => {
     const { code, message, details } = failureOf(() => checkReadCommand(nested(wrappers, { [operator]: 'private' })));
     return code === 'forbidden_sql' && message.includes(operator) && !`${message} ${details.hint}`.includes('private');
   });
-  fc.assert(property, { seed: 3 });
+  await fc.assert(property, { seed: 3 });
 });
 
-test('the same word as a value passes', () => {
-  fc.assert(
+test('the same word as a value passes', async () => {
+  await fc.assert(
     fc.property(nestings, operators, (wrappers, word) => checkReadCommand(nested(wrappers, { word })).name === 'find'),
     { seed: 3 },
   );

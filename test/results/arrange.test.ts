@@ -64,10 +64,10 @@ describe('sorting', () => {
     expect(await arranged(described, shuffled, sortBy(0, true))).toEqual([...ordered.toReversed(), null]);
   });
 
-  test('decimals compare as the integers that they scale to', () => {
+  test('decimals compare as the integers that they scale to', async () => {
     const near = fc.tuple(fc.bigInt(-(10n ** 30n), 10n ** 30n), fc.bigInt(-20n, 20n), fc.nat(35), fc.nat(35));
     const written = (value: bigint, zeros: number) => `${value}${'0'.repeat(zeros)}e-${zeros + 12}`;
-    fc.assert(
+    await fc.assert(
       fc.property(near, ([a, gap, left, right]) => {
         expect(Math.sign(compareDecimals(written(a + gap, left), written(a, right))) + 0).toBe(Math.sign(Number(gap)));
       }),

@@ -14,8 +14,8 @@ import { column } from './support.ts';
 const seeded = { seed: 7, numRuns: 300 };
 
 describe('JSON as text', () => {
-  test('is indented as JSON.stringify would, and split into its members', () => {
-    fc.assert(
+  test('is indented as JSON.stringify would, and split into its members', async () => {
+    await fc.assert(
       fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 4 })), fc.nat(3), (value, indent) => {
         const text = JSON.stringify(value, null, indent);
         expect(formatJson(text)).toBe(JSON.stringify(value, null, 2));
@@ -37,8 +37,8 @@ describe('JSON as text', () => {
     ]);
   });
 
-  test('can be shown wherever it was cut', () => {
-    fc.assert(
+  test('can be shown wherever it was cut', async () => {
+    await fc.assert(
       fc.property(fc.json(), fc.nat(80), (text, length) => {
         expect(cellLook({ preview: text.slice(0, length), bytes: 999 }, 'document').text).toMatch(/…$/);
       }),
@@ -83,8 +83,8 @@ describe('copying', () => {
   });
 });
 
-test('the scrollbar spans any number of rows, in order, from the first to the last', () => {
-  fc.assert(
+test('the scrollbar spans any number of rows, in order, from the first to the last', async () => {
+  await fc.assert(
     fc.property(fc.nat(1e9), fc.integer({ min: 24, max: 3000 }), fc.nat(4e6), (rows, body, scrollTop) => {
       const scale = new ScrollScale(rows, body);
       expect(scale.height).toBeLessThan(2 ** 22);

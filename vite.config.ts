@@ -73,14 +73,21 @@ const main = (): UserConfig => ({
 /** The editor is fetched and parsed off the main thread while the window starts, but runs only once it is imported. */
 const preloadEditor: Plugin = {
   name: 'preload-editor',
-  transformIndexHtml: (_html, { bundle = {} }) =>
-    Object.values(bundle)
-      .filter((output) => output.type === 'chunk' && output.name === 'editor-pane')
-      .map(({ fileName }) => ({
-        tag: 'link',
-        attrs: { rel: 'modulepreload', href: `./${fileName}` },
-        injectTo: 'head',
-      })),
+  transformIndexHtml(html, { bundle = {} }) {
+    const chunks = Object.values(bundle).filter((output) => output.type === 'chunk');
+    const { fileName, imports, viteMetadata } = chunks.find(({ name }) => name === 'editor-pane')!;
+    const link = (file: string, attrs: object) => ({
+      tag: 'link',
+      attrs: { ...attrs, href: `./${file}`, crossorigin: true },
+      injectTo: 'head' as const,
+    });
+    return [
+      ...[fileName, ...imports]
+        .filter((file) => !html.includes(file))
+        .map((file) => link(file, { rel: 'modulepreload' })),
+      ...[...viteMetadata!.importedCss].map((file) => link(file, { rel: 'stylesheet' })),
+    ];
+  },
 };
 
 const renderer = (): UserConfig => ({

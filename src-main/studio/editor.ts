@@ -47,7 +47,8 @@ export const editor = {
     const statements = readScript(input.text, target.address.engine);
     const confirmations = studio.service(Confirmations);
     const confirmed = confirmations.answers(input);
-    const gated = confirmed || target.readOnly ? [] : await inSlices(gate(statements, target.address.engine), cancelled);
+    const gated =
+      confirmed || target.readOnly ? [] : await inSlices(gate(statements, target.address.engine), cancelled);
     if (gated.length > 0) {
       const shown = gated.slice(0, statementsShown).map(({ text, reason }) => ({
         text: text.length > charactersShown ? `${text.slice(0, charactersShown)}…` : text,

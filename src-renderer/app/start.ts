@@ -1,9 +1,16 @@
 import type { Startup } from '#shared/rpc/app.ts';
 import { api } from '../api.ts';
 import { showConnection } from '../connections/actions.ts';
-import { connectionById, setActiveConnection, useConnections } from '../connections/store.ts';
+import {
+  activeConnection,
+  connectionById,
+  refreshSchema,
+  setActiveConnection,
+  useConnections,
+} from '../connections/store.ts';
 import { EditorPane } from '../editor/query-view.tsx';
-import { activateTab, tabById, useTabs } from '../tabs/store.ts';
+import { activateTab, activeTab, tabById, useTabs } from '../tabs/store.ts';
+import { prefetchText } from '../tabs/texts.ts';
 import { attempt, readToken, toastError } from '../ui/index.ts';
 import { applyTheme, type ThemeChoice } from '../ui/theme.ts';
 import { runMenuCommand } from './commands.ts';
@@ -20,6 +27,10 @@ function restore({ host, version, keychain, preferences, connections, tabs, open
   const tab = tabById(preference('tab', '')) ?? tabs[0];
   if (tab) activateTab(tab.id);
   if (open) showConnection(open.connectionId, open.firstQuery);
+
+  const [shownTab, shownConnection] = [activeTab(), activeConnection()];
+  if (shownTab?.kind === 'query') prefetchText(shownTab.id);
+  if (shownConnection) void refreshSchema(shownConnection.id);
 }
 
 async function followHost() {

@@ -9,7 +9,12 @@ export type Viewport = ReturnType<typeof useViewport>;
  * Which of any number of rows a scrolling element shows. The rows are drawn in a sticky box of its height, shifted up
  * by `shift`. The scrollbar follows `top`, which is exact however far the scrollbar is compressed.
  */
-export function useViewport(rowCount: number, headerHeight: number, from: { top?: number; left?: number } = {}, onReachEnd?: () => void) {
+export function useViewport(
+  rowCount: number,
+  headerHeight: number,
+  from: { top?: number; left?: number } = {},
+  onReachEnd?: () => void,
+) {
   const ref = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState({ width: 0, height: 0 });
   const [wantedTop, setTop] = useState(from.top ?? 0);

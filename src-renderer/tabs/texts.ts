@@ -8,12 +8,20 @@ const CHARACTERS_PER_EXTRA_MS = 2000;
 const RETRY_MS = 1000;
 
 /** The text of tabs that were opened with one, until the editor takes it. */
-const initialTexts = new Map<string, string>();
+const initialTexts = new Map<string, string | Promise<string>>();
 const unsaved = new Map<string, () => string>();
 const latestSaves = new Map<string, symbol>();
 let timer: number | undefined;
 
 export function setInitialText(id: string, text: string): void {
+  initialTexts.set(id, text);
+}
+
+/** Asks for a stored text before the editor does. A failure is reported when it is taken. */
+export function prefetchText(id: string): void {
+  if (initialTexts.has(id)) return;
+  const text = api.tabs.text({ id });
+  text.catch(() => {});
   initialTexts.set(id, text);
 }
 

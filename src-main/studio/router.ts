@@ -1,6 +1,7 @@
 import { agent } from './agent.ts';
 import { app } from './app.ts';
 import { connections } from './connections.ts';
+import { rpc } from './context.ts';
 import { editor } from './editor.ts';
 import { insight } from './insight.ts';
 import { results } from './results.ts';
@@ -10,7 +11,7 @@ import { library, tabs } from './tabs.ts';
 import { transfer } from './transfer.ts';
 
 /** Every start loads these files, so a handler imports anything heavy when it is called. */
-export const router = {
+export const router = rpc.router({
   agent,
   app,
   connections,
@@ -22,4 +23,4 @@ export const router = {
   sharing,
   tabs,
   transfer,
-};
+});

@@ -21,7 +21,8 @@ async function probeTransaction(connection: Connection): Promise<TransactionStat
   const currentId = async () =>
     (await select<{ id: bigint }>(connection, 'SELECT system.main.txid_current() AS id'))[0]?.id;
   try {
-    return (await currentId()) === (await currentId()) ? 'open' : 'idle';
+    const first = await currentId();
+    return first === (await currentId()) ? 'open' : 'idle';
   } catch {
     return 'failed';
   }

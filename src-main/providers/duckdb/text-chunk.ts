@@ -100,5 +100,5 @@ export function* textBatches(chunk: DuckDBDataChunk): Generator<RowBatch> {
     size = 0;
   }
   // The vectors point into the chunk, which must not be collected before this line.
-  void chunk.rowCount;
+  duckdb.data_chunk_get_size(chunk.chunk);
 }

@@ -15,7 +15,7 @@ export function useImport(connectionId: string, path: string, table: ImportReque
   const [columns, setColumns] = useState<ReadonlyMap<string, ColumnChoice>>(new Map());
   const [progress, setProgress] = useState<TransferProgress>();
   const running = useRef<AbortController>(undefined);
-  const lastPreview = useRef<ImportPreview>(undefined);
+  const [lastPreview, setLastPreview] = useState<ImportPreview>();
   const task = useTask();
 
   const types = [...columns].flatMap(([column, type]) => (type === 'skip' ? [] : [{ column, type }]));
@@ -25,11 +25,11 @@ export function useImport(connectionId: string, path: string, table: ImportReque
   const reading = useAsync(
     async (signal) => {
       if (!table.name) return undefined;
-      if (lastPreview.current) await new Promise((resolve) => setTimeout(resolve, typingPauseMs));
+      if (lastPreview) await new Promise((resolve) => setTimeout(resolve, typingPauseMs));
       signal.throwIfAborted();
-      return (lastPreview.current = await withPassword(connectionId, () =>
-        api.transfer.previewImport(request, { signal }),
-      ));
+      const preview = await withPassword(connectionId, () => api.transfer.previewImport(request, { signal }));
+      if (!signal.aborted) setLastPreview(preview);
+      return preview;
     },
     [JSON.stringify(request)],
   );
@@ -53,7 +53,7 @@ export function useImport(connectionId: string, path: string, table: ImportReque
   const { value } = reading;
   return {
     /** It outlasts a choice that the file refuses, so that the choice can be undone. */
-    preview: value ?? lastPreview.current,
+    preview: value ?? lastPreview,
     loading: reading.loading,
     error: reading.error ?? value?.problem ?? task.error,
     ready: !reading.loading && value !== undefined && !value.problem && value.questions.length === 0,

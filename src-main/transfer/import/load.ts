@@ -92,7 +92,10 @@ async function loadTable(session: Session, load: Load, dialect: SqlDialect, sign
   }
   /** An engine names no row, and DuckDB has no savepoints, so the load is tried again, row by row where it failed. */
   async function findRefusedRow(rows: Row[], before: number) {
-    if (before < refused!.before) return void (await run(insert(rows)));
+    if (before < refused!.before) {
+      await run(insert(rows));
+      return;
+    }
     for (const [at, row] of rows.entries()) {
       await run(insert([row])).catch(async (error: unknown) => {
         throw isRefusedRow(error) ? await located(error, load, before + at, nothingKept) : error;

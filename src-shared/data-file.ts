@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import type { z } from 'zod';
+import type { fileChoicesSchema } from './file-choices.ts';
 import type { Row } from './result.ts';
 
 const formats = { csv: 'csv', tsv: 'csv', json: 'json', jsonl: 'json', ndjson: 'json', parquet: 'parquet' } as const;
@@ -40,16 +41,6 @@ export const valueTypes = [
 ] as const;
 export type ValueType = (typeof valueTypes)[number];
 
-/** What a person may say about a file. Whatever is absent is worked out from the file, or asked. */
-export const fileChoicesSchema = z.strictObject({
-  dates: z.enum(['dmy', 'mdy']).optional(),
-  decimal: z.enum(['point', 'comma']).optional(),
-  /** Whether a CSV file's first row names its columns. */
-  header: z.boolean().optional(),
-  /** A WHATWG label, such as `windows-1252`. */
-  encoding: z.string().max(40).optional(),
-  types: z.array(z.strictObject({ column: z.string(), type: z.enum(valueTypes) })).optional(),
-});
 export type FileChoices = z.infer<typeof fileChoicesSchema>;
 
 export interface FileColumn {

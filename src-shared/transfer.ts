@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fileChoicesSchema, type FileSummary } from './data-file.ts';
+import type { FileSummary } from './data-file.ts';
+import { fileChoicesSchema } from './file-choices.ts';
 import type { TableRef } from './inventory.ts';
 
 export const exportFormats = ['csv', 'csv-exact', 'xlsx', 'json', 'jsonl', 'sql', 'parquet'] as const;

@@ -1,4 +1,5 @@
-import { type FileChoices, fileChoicesSchema, type FileQuestion, tableNameOf, valueTypes } from '#shared/data-file.ts';
+import { type FileChoices, type FileQuestion, tableNameOf, valueTypes } from '#shared/data-file.ts';
+import { fileChoicesSchema } from '#shared/file-choices.ts';
 import { engineNames } from '#shared/engine.ts';
 import type { ImportPreview, ImportRequest } from '#shared/transfer.ts';
 import { FileImport } from '../../transfer/import/file-import.ts';

@@ -63,8 +63,13 @@ export class Dataset implements AsyncDisposable {
     return path ? targetAt(db, path) : undefined;
   }
 
+  /** The database, or an empty one with its tables. */
+  structure(db: string): Target {
+    return this.target(db) ?? this.#fromDdl(db);
+  }
+
   async inventory(db: string): Promise<Inventory> {
-    const target = this.target(db) ?? this.#fromDdl(db);
+    const target = this.structure(db);
     const inventory = await this.core.door(readSchema, { caller: this.core.person, target, input: {} });
     await this.core.pool.disconnect(target.id);
     return inventory;

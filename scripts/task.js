@@ -17,6 +17,7 @@ const TASKS = {
   soak: [['vitest', 'run', '--config', 'soak/vitest.config.ts']],
   bench: [['node', 'bench/main.ts']],
   eval: [['node', 'eval/accuracy.ts']],
+  'eval:checks': [['node', 'eval/checks.ts']],
   'eval:grounding': [['node', 'eval/grounding.ts']],
   lint: [
     ['oxlint', '--type-aware', ...SOURCE],

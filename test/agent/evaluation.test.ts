@@ -20,7 +20,7 @@ test('results are compared by their rows, in any order of columns', () => {
   expect(sameResult(table([null]), table(['']), false)).toBe(false);
 });
 
-test("both evaluations score a folder in Spider's own layout", async () => {
+test("the evaluations score a folder in Spider's own layout", async () => {
   const folder = scratchDir();
   mkdirSync(join(folder, 'database/shop'), { recursive: true });
   copyFileSync((await createDatabase('sqlite', shop)).location, join(folder, 'database/shop/shop.sqlite'));
@@ -41,6 +41,7 @@ test("both evaluations score a folder in Spider's own layout", async () => {
     ).stdout;
   };
   expect(await run('accuracy.ts')).toMatch(/Right, repair off +1 of 3.*\n +Right, repair on +2 of 3/);
+  expect(await run('checks.ts')).toMatch(/passed +2 of 3.*\n +Quoting mistake +1 of 3.*\n.*quotes +1 of 1/);
   expect(await run('grounding.ts', '--decoys', '20')).toMatch(/Every gold table held +3 of 3/);
   expect(await run('grounding.ts', '--decoys', '20', '--tokens', '10')).toMatch(/Every gold table held +0 of 3/);
   await model.close();

@@ -12,7 +12,7 @@ export async function proxyTo(location: string) {
   const server = createServer((client) => {
     clients.add(client.on('error', () => {}).on('close', () => clients.delete(client)));
     if (down) return void client.resume();
-    const upstream = connect(port, '127.0.0.1').on('error', () => {});
+    const upstream = connect(port, '127.0.0.1').on('error', () => client.resetAndDestroy());
     links.set(client, upstream);
     client.pipe(upstream).pipe(client);
   });

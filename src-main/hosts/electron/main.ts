@@ -5,7 +5,7 @@ import { app, dialog, Menu } from 'electron';
 import { describeError } from '#shared/errors.ts';
 import { dataFolder } from '../../store/home.ts';
 import { declareScheme, servePage } from './page.ts';
-import { openWindow } from './window.ts';
+import { openWindow, reloadAfterCrash } from './window.ts';
 
 /** The first argument after the program that is not one of Chromium's switches. A path is made absolute. */
 function namedTarget(): string | undefined {
@@ -39,14 +39,12 @@ async function start(): Promise<void> {
     if (window.isMinimized()) window.restore();
     window.focus();
   });
-  window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'clean-exit' || reason === 'launch-failed') return;
+  reloadAfterCrash(window, (reason) => {
     studio.problems.push({
       code: 'internal',
       message: `The window stopped (${reason}) and was opened again.`,
       hint: 'Your tabs are as they were. Open transactions were rolled back.',
     });
-    window.reload();
   });
   app.once('will-quit', (event) => {
     event.preventDefault();

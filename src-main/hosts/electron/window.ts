@@ -40,6 +40,34 @@ function confirmLeaving(window: BrowserWindow): boolean {
   return choice === 1;
 }
 
+/** A page that stops again this soon may do so at every start, so the person decides whether to go on. */
+const repeatedWithinMs = 30_000;
+
+async function confirmReloading(window: BrowserWindow, reason: string): Promise<boolean> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'error',
+    message: `The window stopped again (${reason}).`,
+    detail: 'Your tabs are saved.',
+    buttons: ['Open it again', 'Quit'],
+  });
+  return response === 0;
+}
+
+export function reloadAfterCrash(window: BrowserWindow, onCrash: (reason: string) => void): void {
+  let reloadedAt = -Infinity;
+  async function recover(reason: string): Promise<void> {
+    if (window.isDestroyed()) return;
+    if (Date.now() - reloadedAt < repeatedWithinMs && !(await confirmReloading(window, reason))) return app.quit();
+    reloadedAt = Date.now();
+    onCrash(reason);
+    window.reload();
+  }
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    // Reloading inside this event takes the main process down too.
+    if (reason !== 'clean-exit') setTimeout(() => void recover(reason));
+  });
+}
+
 export function openWindow(): BrowserWindow {
   const { x, y, width = 1440, height = 900, maximized } = lastPlacement();
   const window = new BrowserWindow({

@@ -33,7 +33,7 @@ export const sqlState = (error: unknown) => (error instanceof DatabaseError ? er
 
 export function connectionLost(cause: Error | undefined): CandorError {
   return new CandorError('unavailable', `The connection to PostgreSQL was lost${cause ? `: ${cause.message}` : ''}.`, {
-    hint: 'Nothing was run again. An open transaction was rolled back, but a statement that had finished may have committed.',
+    hint: 'An open transaction was rolled back, but a statement that had finished may have committed.',
     engineCode: sqlState(cause),
     sessionLost: true,
   });

@@ -50,6 +50,21 @@ function open(path: string): StoreDatabase {
   }
 }
 
+const isDamage = (error: unknown) =>
+  error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
+
+/** The engines run in other processes, so an error from SQLite in this one is never about the person's database. */
+export function describeStoreError(error: unknown): ErrorInfo | undefined {
+  if (!(error instanceof Database.SqliteError)) return undefined;
+  return {
+    code: 'configuration',
+    message: `Candor's own store cannot be used: ${error.message}.`,
+    hint: isDamage(error)
+      ? 'Your databases are not affected. To start with an empty store, quit and move candor.db out of the data folder.'
+      : 'Check the data folder and the free space on its disk.',
+  };
+}
+
 function setAside(path: string): ErrorInfo {
   const aside = `${path}.damaged-${new Date().toISOString().replaceAll(':', '-')}`;
   for (const suffix of ['-wal', '-shm', '']) if (existsSync(path + suffix)) renameSync(path + suffix, aside + suffix);
@@ -67,7 +82,7 @@ export function openDatabase(home: string): { db: StoreDatabase; problem?: Error
     return { db: open(path) };
   } catch (error) {
     if (error instanceof CandorError) throw error;
-    if (!(error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(error.code))) {
+    if (!isDamage(error)) {
       // SQLite calls it an I/O error when there is no room for its side files.
       const isFull = existsSync(home) && freeBytes(home) < 1024 * 1024;
       const cause = isFull ? 'the disk is full.' : describeError(error).message;

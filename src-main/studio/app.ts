@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { CandorError, describeError } from '#shared/errors.ts';
+import { CandorError, describeError, type ErrorInfo } from '#shared/errors.ts';
 import type { Startup } from '#shared/rpc/app.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { sampleFirstQuery } from '../sample/first-query.ts';
 import { prune, retentionOf } from '../store/retention.ts';
+import { untoldProblem } from '../store/store.ts';
 import { sampleId } from '../targets.ts';
 import { readTextFile } from '../util/read-text.ts';
 import { openConnection } from './connections.ts';
@@ -21,6 +22,11 @@ async function openAtStart({
 }: Studio): Promise<Pick<Startup, 'open' | 'script' | 'problems'>> {
   const { store } = core;
   const problems = untold.splice(0);
+  const storeProblem = store.settings.get(untoldProblem) as ErrorInfo | undefined;
+  if (storeProblem) {
+    problems.push(storeProblem);
+    store.settings.set(untoldProblem, undefined);
+  }
   const isFirstStart = !store.settings.get('started');
   const target = host.target ?? (isFirstStart ? sampleId : undefined);
   host.target = undefined;

@@ -29,14 +29,13 @@ export class Studio implements AsyncDisposable {
   /** The schema last read, by connection. */
   readonly inventories = new Map<string, Inventory>();
   /** What the window is told when it next starts. */
-  readonly problems: ErrorInfo[];
+  readonly problems: ErrorInfo[] = [];
   readonly #services = new Map<unknown, unknown>();
   readonly #owned = new AsyncDisposableStack();
 
   constructor(core: Core, host: Host) {
     this.core = this.#owned.use(core);
     this.host = host;
-    this.problems = core.store.problem ? [core.store.problem] : [];
     this.runs = this.#owned.use(new TabRuns(core));
   }
 

@@ -2,12 +2,13 @@ import { mapEventIterator } from '@orpc/client';
 import { ORPCError, ValidationError } from '@orpc/server';
 import { z } from 'zod';
 import { describeError, type ErrorInfo } from '#shared/errors.ts';
+import { describeStoreError } from '../store/database.ts';
 
 function forTheWindow(error: unknown) {
   const invalid = error instanceof ORPCError && error.cause instanceof ValidationError && error.cause;
   const data: ErrorInfo = invalid
     ? { code: 'invalid_argument', message: z.prettifyError(invalid) }
-    : describeError(error);
+    : (describeStoreError(error) ?? describeError(error));
   return new ORPCError('CANDOR', { message: data.message, data });
 }
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { audited } from '#main/calls/audited.ts';
 import { prune } from '#main/store/retention.ts';
@@ -100,6 +101,24 @@ test('a store from a newer version is refused and left as it is', () => {
   expect(everyByte(home)).toBe(before);
 });
 
+test('a store in the first format opens as a current one, with all that it held', async () => {
+  const home = scratchDir();
+  new Database(join(home, 'candor.db')).exec(readFileSync(join(import.meta.dirname, 'format-1.sql'), 'utf8')).close();
+  const { db, problem, connections, tabs, library, audit, runs, settings } = openStore(home, keychain);
+  const layout = (of) =>
+    of.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').raw().all().join().replaceAll(/\s+/g, ' ');
+  expect([problem, layout(db)]).toEqual([undefined, layout(openStore(scratchDir()).db)]);
+
+  const statement = 'SELECT mark FROM ledger';
+  expect(connections.target('shop')).toMatchObject({ ...shop, address: { ...address, sslMode: 'verify-full' } });
+  expect([...tabs.listOpen(), tabs.reopenLast()].map(({ id }) => tabs.text(id))).toEqual([statement, '-- Größe']);
+  expect(await library.history({ text: '', limit: 9 })).toMatchObject([{ statement, rowCount: 1 }]);
+  expect(library.savedQueries()).toMatchObject([{ name: 'Marks', text: statement }]);
+  expect(await audit.search({ limit: 9 })).toMatchObject([{ mode: 'auto' }, { mode: 'auto' }, { sql: statement }]);
+  expect(runs.conversation(runs.conversations('ledger')[0].id)[0].at(-1)).toMatchObject({ reason: 'answered' });
+  expect(settings.get('preference:theme')).toBe('dark');
+});
+
 test('a call is abandoned once its process has gone, and not before', async () => {
   const store = openStore(scratchDir());
   await record(store, 'gone');
@@ -127,10 +146,18 @@ test('the audit trail is searched by plain text, and pages in both directions', 
 test('retention removes only what has outlived it', async () => {
   const store = openStore(scratchDir());
   await record(store, 'SELECT 1');
-  store.settings.set('retention', { auditDays: 10, historyDays: 10, runDays: 10 });
+  const ranAt = new Date().toISOString();
+  store.library.record({ connectionId: 'shop', statement: '', ranAt, elapsedMs: 0, rowCount: null, failed: false });
+  store.runs.begin('shop', { runId: 'run', conversationId: 'talk', mode: 'plan', question: 'Why?' });
+  store.runs.append('run', { type: 'run-finished' });
+  store.settings.set('retention', { auditDays: 30, historyDays: 20, runDays: 10 });
   const rowsAfter = async (days) => {
     await prune(store, Date.now() + days * 86_400_000);
-    return (await store.audit.search({ limit: 9 })).length;
+    const tables = ['audit_calls', 'history', 'runs', 'run_events'];
+    return tables.map((table) => store.db.prepare(`SELECT count(*) FROM ${table}`).pluck().get());
   };
-  expect([await rowsAfter(9), await rowsAfter(11)]).toEqual([1, 0]);
+  expect(await rowsAfter(9)).toEqual([1, 1, 1, 1]);
+  expect(await rowsAfter(11)).toEqual([1, 1, 0, 0]);
+  expect(await rowsAfter(21)).toEqual([1, 0, 0, 0]);
+  expect(await rowsAfter(31)).toEqual([0, 0, 0, 0]);
 });

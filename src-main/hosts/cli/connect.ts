@@ -2,14 +2,14 @@ import { addAbortSignal } from 'node:stream';
 import type { Secrets } from '#shared/connection.ts';
 import { CandorError, describeError } from '#shared/errors.ts';
 import type { Target } from '../../calls/operation.ts';
-import { type Core, openCore } from '../../core.ts';
+import { type Core, type CoreOptions, openCore } from '../../core.ts';
 import { resolveTarget } from '../../targets.ts';
 import { readText, readTextFile } from '../../util/read-text.ts';
 import { say, usageError } from './command.ts';
 import { ask, canAsk } from './terminal.ts';
 
-export function openCliCore(): Core {
-  const core = openCore({ client: 'cli' });
+export function openCliCore(options: CoreOptions = { client: 'cli' }): Core {
+  const core = openCore(options);
   const { problem } = core.store;
   if (problem) say(`${problem.message} ${problem.hint}`);
   return core;

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { openCore } from '../../core.ts';
 import { type GatewayConfig, loadConfig } from '../../gateway/config.ts';
 import { embeddedHistory } from '../../gateway/embedded-history.ts';
 import { Gateway } from '../../gateway/gateway.ts';
@@ -7,6 +6,7 @@ import { authenticator, newToken } from '../../gateway/identity.ts';
 import { dataFolder } from '../../store/home.ts';
 import { sampleTarget } from '../../targets.ts';
 import { defineCommand, print, say, usageError, wholeNumber } from './command.ts';
+import { openCliCore } from './connect.ts';
 
 const shutdownGraceMs = 10_000;
 
@@ -40,7 +40,7 @@ export const command = defineCommand({
     await using shared =
       config.audit &&
       (await (await import('../../gateway/postgres-audit.ts')).PostgresAuditTrail.open(config.audit.url));
-    await using core = openCore({ client: 'gateway', audit: shared });
+    await using core = openCliCore({ client: 'gateway', audit: shared });
     const history = shared?.history ?? embeddedHistory(core.store);
     const gateway = new Gateway({
       door: core.door,

@@ -7,7 +7,7 @@ import { openStudio } from './studio.ts';
 /** A bare word that names nothing is more likely a mistyped command than a target. */
 async function rejectUnknownWord(word: string): Promise<void> {
   if (!/^[a-z]+$/i.test(word) || word === 'sample' || existsSync(word)) return;
-  await using core = (await import('../../core.ts')).openCore({ client: 'cli' });
+  await using core = (await import('./connect.ts')).openCliCore();
   if (core.store.connections.list().some(({ name }) => name === word)) return;
   const meant = closestName(word, [...Object.keys(commands), 'sample']);
   throw usageError(

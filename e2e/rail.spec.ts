@@ -166,6 +166,11 @@ test('auto mode asks first, then gives a cited answer with a chart', async () =>
   await expect(rail.lastRun.getByRole('status').last()).toHaveText('Answered');
   expect(JSON.stringify(model.requests)).not.toContain('@example.test');
 
+  await rail.button('What was sent').click();
+  const sent = await studio.page.getByRole('dialog', { name: 'What was sent' }).locator('code').allTextContents();
+  expect(sent).toEqual(expect.arrayContaining(model.requests[0].tools.map((tool) => JSON.stringify(tool.function))));
+  await studio.page.keyboard.press('Escape');
+
   await answer.getByRole('button', { name: 'Open r1' }).first().click();
   await expect(studio.page.getByRole('group', { name: 'Cited statement' })).toHaveText(byChannel);
   await studio.expectRows(revenueRows);

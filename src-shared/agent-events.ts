@@ -27,6 +27,12 @@ export const defaultRunBudget: RunBudget = {
   tokens: 500_000,
 };
 
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+}
+
 /** The statement that a question is about, and the error that it gave. */
 export interface Subject {
   statement: string;
@@ -79,8 +85,19 @@ export type AgentEvent =
     }
   | { type: 'context-captured'; tables: number; sent: number; sampled: boolean; truncated: boolean; leftOut?: string }
   | { type: 'context-failed'; error: ErrorInfo }
-  /** Exactly what one turn added to the prompt. The first turn carries all of it, as does one after an overflow. */
-  | { type: 'prompt-sent'; turn: number; messages: { role: string; content: string }[]; tools: string[] }
+  /** Exactly what one turn added to the prompt. */
+  | {
+      type: 'prompt-sent';
+      turn: number;
+      messages: { role: string; content: string }[];
+      /** `messages` is the whole prompt: on the first turn, and after an earlier part was shortened. */
+      whole?: boolean;
+      tools: string[];
+      /** Those tools in full, unless the turn before sent the same. */
+      definitions?: ToolDefinition[];
+      /** The server was told to allow no reply but a tool call. */
+      mustCall?: boolean;
+    }
   | { type: 'text-streamed'; turn: number; text: string }
   /** The turn before this failed, and its text is void. The retry is a new turn. */
   | { type: 'model-retried'; why: string; waitMs: number }

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import type { ToolDefinition } from '#shared/agent-events.ts';
 import type { RunContext } from './context.ts';
 import { complete, type Completing, type Message, type Reply } from './model/client.ts';
 import { defaultContextTokens } from './model/endpoint.ts';
@@ -46,6 +47,7 @@ export class Dialogue {
   #limit: number;
   #opening: Message[] | undefined;
   #sent: string[] = [];
+  #sentTools = '';
   #turn = 0;
 
   constructor(context: RunContext, options: DialogueOptions) {
@@ -78,7 +80,7 @@ export class Dialogue {
       const messages = this.#prompt(toolTokens);
       const promptTokens = sizeOf(messages) + toolTokens;
       const turn = ++this.#turn;
-      emit({ type: 'prompt-sent', turn, messages: this.#news(messages), tools: tools.map((tool) => tool.name) });
+      emit({ type: 'prompt-sent', turn, ...this.#news(messages, tools), mustCall });
       try {
         const onText = (text: string) => emit({ type: 'text-streamed', turn, text });
         const reply = await complete(model, { messages, tools, mustCall, signal: call.signal, onText });
@@ -125,10 +127,13 @@ export class Dialogue {
   }
 
   /** What the last prompt lacked, or all of it if an earlier part has changed. */
-  #news(messages: Message[]): { role: string; content: string }[] {
+  #news(messages: Message[], tools: ToolDefinition[]) {
     const all = messages.map((message) => ({ role: message.role, content: textOf(message) }));
     const known = this.#sent.every((content, index) => content === all[index]?.content) ? this.#sent.length : 0;
     this.#sent = all.map(({ content }) => content);
-    return all.slice(known);
+    const names = tools.map((tool) => tool.name);
+    const definitions = names.join() === this.#sentTools ? undefined : tools;
+    this.#sentTools = names.join();
+    return { messages: all.slice(known), whole: known === 0, tools: names, definitions };
   }
 }

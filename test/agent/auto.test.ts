@@ -46,6 +46,15 @@ test('a column that is withheld during a run is refused from then on', async () 
   expect(run.sent).not.toContain('example.test');
 });
 
+test('the events hold each tool as it was sent, whenever the set changes', async () => {
+  await agent.budget({ statements: 2 });
+  const run = await auto(diligent);
+  const [all, , closing] = run.requests.map(({ tools }) => tools.map((tool) => tool.function));
+  expect([all.length, closing.length]).toEqual([7, 2]);
+  expect(run.all('prompt-sent').map(({ definitions }) => definitions)).toEqual([all, undefined, closing]);
+  expect(run.all('prompt-sent').map(({ whole }) => whole)).toEqual([true, false, false]);
+});
+
 describe('a report', () => {
   test('cites reads, has its figures matched, and carries a chart and a checked proposal', async () => {
     const chart = { kind: 'bar', evidence: 'r2', x: 'status', y: ['n'] };
@@ -191,6 +200,7 @@ describe('a model that', () => {
   test('answers in prose is made to call a tool', async () => {
     const run = await auto([total, 'Revenue is 37.75.', answer]);
     expect(run.requests.map((request) => request.tool_choice)).toEqual([undefined, undefined, 'required']);
+    expect(run.all('prompt-sent').map(({ mustCall }) => mustCall)).toEqual([false, false, true]);
     expect(run.ending.reason).toBe('answered');
   });
 

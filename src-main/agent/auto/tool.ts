@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import type { ToolDefinition } from '#shared/agent-events.ts';
 import { CandorError } from '#shared/errors.ts';
 import type { Inventory } from '#shared/inventory.ts';
 import type { Ending, EventOf, RunContext } from '../context.ts';
 import type { Telling } from '../dialogue.ts';
-import type { ToolDefinition } from '../model/client.ts';
 import type { Evidence, Ledger } from './evidence.ts';
 
 export interface ToolContext extends RunContext {

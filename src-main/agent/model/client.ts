@@ -1,4 +1,5 @@
 import type { OpenAI } from 'openai';
+import type { ToolDefinition } from '#shared/agent-events.ts';
 import { type Endpoint, type ModelConfig, stallMsOf } from './endpoint.ts';
 import { ModelFailure, serverFailure, transportFailure } from './failure.ts';
 
@@ -13,12 +14,6 @@ export type Message =
   | { role: 'system' | 'user'; content: string }
   | { role: 'assistant'; content: string; calls?: ToolCall[] }
   | { role: 'tool'; content: string; callId: string };
-
-export interface ToolDefinition {
-  name: string;
-  description: string;
-  parameters: Record<string, unknown>;
-}
 
 export interface Reply {
   text: string;

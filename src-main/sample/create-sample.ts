@@ -35,10 +35,10 @@ function buildShop(): Buffer {
 
 /** Writes the invented shop database, the same every time. The file appears whole or not at all. */
 export function createSample(path: string): void {
-  mkdirSync(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomUUID()}`;
   try {
-    writeFileSync(draft, buildShop(), { flush: true });
+    writeFileSync(draft, buildShop(), { flush: true, mode: 0o600 });
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });

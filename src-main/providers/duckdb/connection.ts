@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
 
 /** No instance fetches or loads an extension unless a person's statement says INSTALL or LOAD. */
@@ -7,6 +8,12 @@ export function createInstance(path: string, options: Record<string, string> = {
     autoload_known_extensions: 'false',
     ...options,
   });
+}
+
+/** DuckDB would make the folder itself when it first spills rows, readable by everyone. */
+export function createInMemory(scratch: string): Promise<DuckDBInstance> {
+  mkdirSync(scratch, { recursive: true, mode: 0o700 });
+  return createInstance(':memory:', { temp_directory: scratch });
 }
 
 export type Connection = DuckDBConnection & Disposable;

@@ -4,7 +4,7 @@ import type { DuckDBInstance } from '@duckdb/node-api';
 import { dataFormatOf } from '#shared/data-file.ts';
 import { CandorError } from '#shared/errors.ts';
 import { type Catalogue, readCatalogue } from './catalogue.ts';
-import { type Connection, connect, createInstance } from './connection.ts';
+import { type Connection, connect, createInMemory, createInstance } from './connection.ts';
 import { DataFileView } from './data-file/view.ts';
 import { explainOpenFailure } from './errors.ts';
 
@@ -40,7 +40,7 @@ export class Host {
       });
     }
     if (dataFormatOf(path)) {
-      const instance = await createInstance(':memory:', { temp_directory: scratch });
+      const instance = await createInMemory(scratch);
       return new Host(path, instance, new DataFileView(instance, path, scratch));
     }
     try {

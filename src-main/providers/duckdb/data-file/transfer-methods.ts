@@ -1,7 +1,7 @@
 import type { FileSummary } from '#shared/data-file.ts';
 import { RowCollector } from '../../sinks.ts';
 import type { WorkerContext } from '../../worker-protocol.ts';
-import { connect, createInstance } from '../connection.ts';
+import { connect, createInMemory } from '../connection.ts';
 import { execute } from '../execute.ts';
 import { DataFile, type Reading, type ReadingChoices } from './data-file.ts';
 import { badFile, type SourceRequest, versionOf } from './source.ts';
@@ -11,7 +11,7 @@ const previewRows = 50;
 const previewCharacters = 200;
 
 async function openEngine(scratch: string) {
-  const instance = await createInstance(':memory:', { temp_directory: scratch });
+  const instance = await createInMemory(scratch);
   return { instance, connection: await connect(instance) };
 }
 

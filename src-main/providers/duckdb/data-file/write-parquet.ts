@@ -101,7 +101,9 @@ export async function writeParquet(connection: DuckDBConnection, request: Parque
   const names = columnNames(columns.map(({ name }) => name));
   const chosen = attempts.map((tried, index) => tried.find((_, at) => misses[index]![at] === 0n));
   const list = names.map((name, index) => `${chosen[index]?.value ?? cells[index]} AS ${quoteIdentifier(name)}`);
-  await connection.run(`COPY (SELECT ${list.join(', ')} FROM ${from}) TO ${literal(request.path)} (FORMAT parquet)`);
+  await connection.run(
+    `COPY (SELECT ${list.join(', ')} FROM ${from}) TO ${literal(request.path)} (FORMAT parquet, USE_TMP_FILE false)`,
+  );
 
   const asText = names.filter((_, index) => !chosen[index] && !['text', 'other'].includes(columns[index]!.kind));
   return asText.length > 0 ? [`Written as text, to keep every value exactly: ${asText.join(', ')}.`] : [];

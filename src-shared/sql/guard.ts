@@ -14,8 +14,8 @@ const sessionCommands = wordSet(`
   BEGIN START COMMIT END ROLLBACK ABORT SAVEPOINT RELEASE SET RESET USE DISCARD PREPARE DEALLOCATE DECLARE FETCH MOVE
   CLOSE LISTEN UNLISTEN LOCK LOAD ATTACH DETACH`);
 const writingCommands = wordSet(`
-  GRANT REVOKE COMMENT SECURITY REASSIGN REFRESH VACUUM ANALYZE ANALYSE REINDEX CLUSTER CHECKPOINT FORCE NOTIFY
-  IMPORT EXPORT INSTALL`);
+  GRANT REVOKE COMMENT SECURITY REASSIGN VACUUM ANALYZE ANALYSE REINDEX CLUSTER CHECKPOINT FORCE NOTIFY
+  IMPORT INSTALL`);
 const schemaCommands = wordSet('CREATE ALTER DROP COMMENT ATTACH DETACH USE IMPORT DO CALL EXECUTE ANALYZE ANALYSE');
 
 /** The best-known functions that act from inside a SELECT. Each engine's read-only profile asks its catalogue. */
@@ -74,7 +74,7 @@ function classifyCommand(outline: Outline, at: number): Classification {
         (outline.key(at + 2) === 'REPLACE' && outline.key(at + 1) === 'OR') ||
         outline.has(at, 'DO', 'UPDATE')
         ? destroys(`This ${command} overwrites the rows of ${table()} that it conflicts with.`)
-        : writes(`INSERT adds rows to ${table()}.`);
+        : classifyInsert(outline, at);
     case 'MERGE':
       return outline.has(at, 'THEN', 'UPDATE') || outline.has(at, 'THEN', 'DELETE')
         ? destroys(`MERGE changes or removes rows of ${table()}.`)
@@ -92,11 +92,21 @@ function classifyCommand(outline: Outline, at: number): Classification {
           )
         : writes('CREATE changes the schema.');
     case 'COPY':
-      return outline.has(at, 'PROGRAM')
-        ? opaque('This COPY runs a program on the server.')
+      if (outline.has(at, 'PROGRAM')) return opaque('This COPY runs a program on the server.');
+      return outline.has(at, 'TO') && !outline.has(at, 'TO', 'STDOUT') && !outline.has(at, 'FROM', 'DATABASE')
+        ? destroys('COPY overwrites the file that it writes to, if that exists.')
         : writes('COPY moves data into or out of the database.');
+    case 'EXPORT':
+      return destroys('EXPORT overwrites any files of the same names in its folder.');
+    case 'REFRESH':
+      return outline.has(at, 'NO', 'DATA')
+        ? destroys('WITH NO DATA empties the materialised view.')
+        : writes('REFRESH is not a read.');
     case 'PRAGMA':
-      return pragmaOnlyReads(outline, at) ? reads : writes('This PRAGMA can change the database or the session.');
+      if (pragmaOnlyReads(outline, at)) return reads;
+      return outline.tokens.some((token) => foldCase(unquote(token)) === 'writable_schema')
+        ? opaque('writable_schema lets later statements corrupt the database.')
+        : writes('This PRAGMA can change the database or the session.');
     case 'DO':
     case 'CALL':
     case 'EXECUTE': {
@@ -111,6 +121,18 @@ function classifyCommand(outline: Outline, at: number): Classification {
   return unreadable(
     word ? `Candor does not know a statement that begins with ${word}.` : 'The statement is incomplete.',
   );
+}
+
+/** SQLite's full-text tables take commands as values for a column that has the table's own name. */
+function classifyInsert(outline: Outline, at: number): Classification {
+  const table = tableAt(outline, at + 1);
+  const { parts, next } = outline.dottedName(outline.find(at, 'INTO') + 1);
+  const [name, column, value] = [parts.at(-1), outline.tokens[next + 1], outline.tokens[outline.after(next) + 2]].map(
+    (token) => token && foldCase(unquote(token)),
+  );
+  return outline.dialect === 'sqlite' && name === column && value?.startsWith('delete')
+    ? destroys(`This INSERT is a command that removes entries from the full-text index ${table}.`)
+    : writes(`INSERT adds rows to ${table}.`);
 }
 
 function classifyDrop(outline: Outline, at: number): Classification {

@@ -62,6 +62,11 @@ describe('the guard', () => {
     ['sqlite', 'INSERT OR REPLACE INTO t VALUES (1)', 'the rows of t'],
     ['sqlite', "WITH 'x' AS (SELECT 1) DELETE FROM t", 'DELETE'],
     ['duckdb', 'CREATE OR REPLACE TABLE t AS SELECT 1', 'discards the rows of t'],
+    ['duckdb', "WITH c AS (COPY t TO 'x') FROM c", 'overwrites the file'],
+    ['postgres', "COPY (SELECT 1) TO '/x'", 'overwrites the file'],
+    ['duckdb', "EXPORT DATABASE 'x'", 'overwrites'],
+    ['postgres', 'REFRESH MATERIALIZED VIEW v WITH NO DATA', 'empties'],
+    ['sqlite', "INSERT INTO main.docs(docs) VALUES ('delete-all')", 'full-text index main.docs'],
     ['duckdb', 'DELETE\u00a0FROM t', 'DELETE'],
   ] as const)('%s asks before: %s', (dialect, text, reason) => {
     expect(classifySql(text, dialect)).toEqual({
@@ -99,7 +104,10 @@ describe('the guard', () => {
     ['sqlite', 'EXPLAIN PRAGMA query_only = 0', 'writes'],
     ['sqlite', 'PRAGMA user_version(3)', 'writes'],
     ['sqlite', 'SELECT * FROM "pragma_optimize"', 'writes'],
-    ['duckdb', "WITH c AS (COPY t TO 'x') FROM c", 'writes'],
+    ['postgres', 'COPY (SELECT 1) TO STDOUT', 'writes'],
+    ['duckdb', "COPY t FROM 'x'", 'writes'],
+    ['duckdb', 'COPY FROM DATABASE a TO b', 'writes'],
+    ['sqlite', "INSERT INTO log (action) VALUES ('delete')", 'writes'],
   ] as const)('%s marks, and does not ask: %s', (dialect, text, effect) => {
     expect(classifySql(text, dialect)).toEqual({ effect, violation: expect.any(String) });
   });

@@ -72,6 +72,13 @@ describe('figures', () => {
     ['15,000', '1.5e+04'],
     ['on March 5, 2024', '2024-03-05 10:00:00'],
     ['Widget 3000', 'Widget 3000'],
+    ['SKU 3', 'SKU-3'],
+    ['2 months', '2 mons'],
+    ['over 1,200', '1290'],
+    ['under 40', '37.75'],
+    ['about 40', '37.75'],
+    ['in March 2024', '2024-03-01'],
+    ['１２３', '123'],
   ])('%s is found in %s', (text, cell) => expect(kind(`It was ${text}.`, [cell])).toBe('matched'));
 
   test.each([
@@ -84,11 +91,23 @@ describe('figures', () => {
     ['on 2024-03-06', '2024-03-05'],
     ['3', '2024-03-05'],
     ['0', null],
+    ['0', '0.4'],
+    ['3 orders', 'SKU-3'],
+    ['over 100', '99.6'],
+    ['under 100', '100.2'],
+    ['about 1,000', '600'],
+    ['in April 2024', '2024-03-01'],
+    ['USD99 from 7', '7'],
     ['37.75 from 12 orders', '37.75'],
   ])('%s is not found in %s', (text, cell) => expect(kind(`It was ${text}.`, [cell])).toBe('unmatched'));
 
   test('names and the period asked about are no figures', () => {
     expect(kind('Q3 of 2024 led, as r1 shows.', ['x'], "SELECT x FROM t WHERE day >= '2024-07-01'")).toBe('none');
+  });
+
+  test('a threshold that the statement holds is no finding', () => {
+    const claim = (bound) => kind(`5 orders are over ${bound}.`, ['5'], 'SELECT count(*) FROM t WHERE total > 1000');
+    expect([claim('$1,000'), claim('$2,000')]).toEqual(['matched', 'unmatched']);
   });
 
   test('the length of a list counts only if the list is whole', () => {

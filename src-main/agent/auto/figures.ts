@@ -9,8 +9,9 @@ interface Decimal {
 
 interface Quantity {
   written: string;
-  /** Its last digit is the precision claimed. */
+  /** Its last digit is the precision claimed, unless it is hedged. */
   value: Decimal;
+  hedge?: 'about' | 'over' | 'under';
   percent: boolean;
 }
 
@@ -35,9 +36,10 @@ const numerals = [
   String.raw`(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d{1,3}(?!\d))?`,
 ];
 const quantityPattern = new RegExp(
-  String.raw`(?<hedge>(?:about|around|roughly|approximately|nearly|almost) |[~≈] ?)?` +
-    // Digits that follow a letter belong to a name, such as r1 or Q3.
-    String.raw`(?<![\p{sc=Latin}\d_])(?<written>(?<minus>[-−])?\p{Sc}?(?<lateMinus>(?<=\p{Sc})-)?(?<numeral>${numerals.join('|')})` +
+  String.raw`(?:(?<about>(?:about|around|roughly|approximately|nearly|almost) |[~≈] ?)|` +
+    String.raw`\b(?<over>over|above|more than|at least) |\b(?<under>under|below|(?:less|fewer) than|at most) )?` +
+    // Digits that follow a letter belong to a name, such as r1 or Q3, unless the letters are a currency.
+    String.raw`(?:(?<![\p{sc=Latin}\d_])|(?<=\b(?:USD|EUR|GBP|JPY|CHF|CNY|INR|CAD|AUD)))(?<written>(?<minus>[-−])?\p{Sc}?(?<lateMinus>(?<=\p{Sc})-)?(?<numeral>${numerals.join('|')})` +
     String.raw`(?:(?<scale>k|m|bn?| (?:thousand|million|billion|trillion))\b)?(?<percent>\s?%| per ?cent)?)(?<ordinal>(?:st|nd|rd|th)\b)?`,
   'giu',
 );
@@ -58,25 +60,34 @@ function quantityFrom(parts: Record<string, string | undefined>): Quantity {
   const plain = parts.commaDecimal
     ? numeral.replaceAll(/[^\d,]/g, '').replace(',', '.')
     : numeral.replaceAll(/[,'\s]/g, '');
-  let { digits, exponent } = parseDecimal(plain);
-  exponent += scales[scale.trim().toLowerCase()] ?? 0;
-  // "About 1,200" claims two digits; a bare 1,200 claims four.
-  while (parts.hedge && exponent >= 0 && digits >= 10n && digits % 10n === 0n) {
-    digits /= 10n;
-    exponent++;
-  }
-  if (parts.minus ?? parts.lateMinus) digits = -digits;
-  return { written, value: { digits, exponent }, percent: parts.percent !== undefined };
+  const { digits, exponent } = parseDecimal(plain);
+  const value = {
+    digits: (parts.minus ?? parts.lateMinus) ? -digits : digits,
+    exponent: exponent + (scales[scale.trim().toLowerCase()] ?? 0),
+  };
+  const hedge = (['about', 'over', 'under'] as const).find((name) => parts[name]);
+  return { written, value, hedge, percent: parts.percent !== undefined };
 }
+
+const monthNumber = (name: string) => String(months.indexOf(name.slice(0, 3).toLowerCase()) + 1).padStart(2, '0');
 
 function momentFrom(written: string): Moment {
   const name = new RegExp(month).exec(written)?.[0];
   if (!name) return { written, printed: written.replace(/^(?=\d:)/, '0') };
-  const numbers = [months.indexOf(name.slice(0, 3).toLowerCase()) + 1, written.replaceAll(/\D/g, '')];
-  return { written, printed: numbers.map((number) => `-${String(number).padStart(2, '0')}`).join('') };
+  return { written, printed: `-${monthNumber(name)}-${written.replaceAll(/\D/g, '').padStart(2, '0')}` };
 }
 
-function figuresIn(text: string): { quantities: Quantity[]; moments: Moment[] } {
+/** A month such as "April 2024" is looked for only among dates, since a result may give months by name or number. */
+function monthsIn(text: string, cells: string[]): Moment[] {
+  if (!cells.some((cell) => /^\d{4}-[01]\d\b/.test(cell))) return [];
+  return Array.from(text.matchAll(new RegExp(String.raw`\b${month} (\d{4})\b`, 'g')), ([written, year]) => ({
+    written,
+    printed: `${year}-${monthNumber(written)}`,
+  }));
+}
+
+function figuresIn(source: string): { quantities: Quantity[]; moments: Moment[] } {
+  const text = source.replaceAll(/[０-９．％]/g, (wide) => wide.normalize('NFKC'));
   const moments = Array.from(text.matchAll(momentPattern), ([written]) => momentFrom(written));
   const quantities = Array.from(text.replaceAll(momentPattern, '|').matchAll(quantityPattern))
     .map((match) => match.groups ?? {})
@@ -87,12 +98,20 @@ function figuresIn(text: string): { quantities: Quantity[]; moments: Moment[] } 
 
 const magnitude = (digits: bigint) => (digits < 0n ? -digits : digits);
 
-/** Whether `actual` is within half a unit of the last digit of `stated`. */
-function roundsTo(actual: Decimal, stated: Decimal): boolean {
+/** Whether `actual` rounds to `stated`, and lies on the side of it that a hedge such as "over" claims. */
+function agrees(actual: Decimal, stated: Decimal, hedge: Quantity['hedge']): boolean {
   const finest = Math.min(actual.exponent, stated.exponent);
   const unit = 10n ** BigInt(stated.exponent - finest);
-  const gap = actual.digits * 10n ** BigInt(actual.exponent - finest) - stated.digits * unit;
-  return 2n * magnitude(gap) <= unit;
+  const claimed = stated.digits * unit;
+  const value = actual.digits * 10n ** BigInt(actual.exponent - finest);
+  const gap = magnitude(value - claimed);
+  // A bare 0 says that there is nothing.
+  if (!hedge) return stated.digits === 0n && stated.exponent === 0 ? gap === 0n : 2n * gap <= unit;
+  // "About 1,200" claims two digits where a bare 1,200 claims four, but "about 1,000" is not 600.
+  const coarse = unit * 10n ** BigInt(/(?<=[1-9])0*$/.exec(String(stated.digits))?.[0].length ?? 0);
+  if (hedge === 'about') return 2n * gap <= unit || (2n * gap <= coarse && 10n * gap <= magnitude(claimed));
+  const excess = magnitude(value) - magnitude(claimed);
+  return gap < coarse && (hedge === 'over' ? excess >= 0n : excess <= 0n);
 }
 
 function readings({ value, percent }: Quantity, mayBeNegative: boolean): Decimal[] {
@@ -108,33 +127,53 @@ export interface Read {
 const isYear = (written: string) => /^(?:19|20)\d\d$/.test(written);
 const yearsIn = (text: string): string[] => text.match(/(?<![\d.])\d{4}(?=-\d\d|['%])/g) ?? [];
 
+const stemsIn = (text: string) => (text.toLowerCase().match(/\p{L}{2,}/gu) ?? []).map((word) => word.slice(0, 3));
+
+/** A small number inside words, as in `SKU-3`, would match by chance. It counts only if the claim has one of the words. */
+function valuesIn(cell: string, claimStems: Set<string>): Decimal[] {
+  // A comma in JSON or in an array separates values.
+  const isStructured = /^[[{(]/.test(cell);
+  const { quantities } = figuresIn(isStructured ? cell.replaceAll(',', ';') : cell);
+  const stems = isStructured || quantities.length === 0 ? [] : stemsIn(cell);
+  const isQuoted = stems.length === 0 || stems.some((stem) => claimStems.has(stem));
+  return quantities.filter(({ written }) => isQuoted || !/^\d\d?$/.test(written)).map(({ value }) => value);
+}
+
 /**
  * Looks for each figure of a claim in the cells that it cites. The length of a whole list counts as found.
- * A date or year that only the statement holds names the period asked about, and is no finding either way.
+ * A date, year or threshold that only the statement holds says what was asked, and is no finding either way.
  */
 export function matchFigures(text: string, reads: Read[]): Claim['figures'] {
   const { quantities, moments } = figuresIn(text);
   const cells = [...new Set(reads.flatMap(({ table }) => table.rows.flat()))].filter((cell) => cell !== null);
   const lengths = reads.filter(({ table }) => !table.truncated && table.rows.length !== 1);
-  const values = [...cells, ...cells.flatMap(yearsIn), ...lengths.map(({ table }) => String(table.rows.length))]
-    // A comma in JSON or in an array separates values.
-    .flatMap((cell) => figuresIn(/^[[{(]/.test(cell) ? cell.replaceAll(',', ';') : cell).quantities)
-    .map((quantity) => quantity.value);
+  const stems = new Set(stemsIn(text));
+  const values = [
+    ...cells,
+    ...cells.flatMap(yearsIn),
+    ...lengths.map(({ table }) => String(table.rows.length)),
+  ].flatMap((cell) => valuesIn(cell, stems));
   const statements = reads.map((read) => read.statement).join('\n');
+  const thresholds = (statements.match(/(?<=[<>]=? *)\d{1,40}(?:\.\d{1,40})?/g) ?? []).map(parseDecimal);
+  const isThreshold = ({ hedge, value }: Quantity) =>
+    (hedge === 'over' || hedge === 'under') &&
+    thresholds.some((bound) => agrees(bound, value, undefined) && agrees(value, bound, undefined));
 
   const outcomes = [
     ...quantities.map((quantity) => ({
       written: quantity.written,
-      found: readings(quantity, decline.test(text)).some((stated) => values.some((value) => roundsTo(value, stated))),
-      period: isYear(quantity.written) && yearsIn(statements).includes(quantity.written),
+      found: readings(quantity, decline.test(text)).some((stated) =>
+        values.some((value) => agrees(value, stated, quantity.hedge)),
+      ),
+      asked: isThreshold(quantity) || (isYear(quantity.written) && yearsIn(statements).includes(quantity.written)),
     })),
-    ...moments.map(({ written, printed }) => ({
+    ...[...moments, ...monthsIn(text, cells)].map(({ written, printed }) => ({
       written,
       found: cells.some((cell) => cell.includes(printed)),
-      period: statements.includes(printed),
+      asked: statements.includes(printed),
     })),
   ];
-  const missing = outcomes.filter(({ found, period }) => !found && !period).map(({ written }) => written);
+  const missing = outcomes.filter(({ found, asked }) => !found && !asked).map(({ written }) => written);
   if (missing.length > 0) return { kind: 'unmatched', missing: [...new Set(missing)] };
   return { kind: outcomes.some(({ found }) => found) ? 'matched' : 'none' };
 }

@@ -25,6 +25,8 @@ const notATable = wordSet(`
   SELECT WITH VALUES TABLE FROM ROWS PIVOT UNPIVOT PIVOT_WIDER PIVOT_LONGER DESCRIBE SUMMARIZE SHOW SAMPLE USER
   CURRENT_USER SESSION_USER CURRENT_ROLE CURRENT_SCHEMA CURRENT_CATALOG CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP
   LOCALTIME LOCALTIMESTAMP`);
+/** SQLite answers these with no rows if the table is missing. */
+const tablePragmas = wordSet('table_info table_xinfo index_list foreign_key_list');
 
 /** Where a command names the table that it acts on, or -1. */
 function targetOf(outline: Outline, at: number): number {
@@ -46,6 +48,8 @@ function targetOf(outline: Outline, at: number): number {
       return (second === 'TABLE' || second === 'VIEW') && outline.key(at + 2) !== 'IF'
         ? outline.skip(at + 2, 'ONLY')
         : -1;
+    case 'PRAGMA':
+      return tablePragmas.has(second.toLowerCase()) && outline.key(at + 2) === '(' ? at + 3 : -1;
     case 'CREATE':
       return outline.key(outline.skip(at + 1, 'UNIQUE')) === 'INDEX'
         ? outline.skip(outline.find(at, 'ON') + 1 || -1, 'ONLY')

@@ -38,12 +38,18 @@ test.each([
   'DROP TABLE visits',
   'PIVOT visits ON port, ship USING sum(tons)',
   'WITH a AS (FROM visits), b AS (FROM a) FROM b',
+  'WITH unread AS (SELECT tons FROM visits) SELECT 1',
 ])('passes %s', async (statement) => {
   expect(await compile(statement)).toEqual({ kind: 'passed' });
 });
 
 test.each([
   [`SELECT 'é', v.tonns FROM visits v`, 'unknown-column', 'tonns'],
+  ['CREATE TABLE t AS WITH unread AS (SELECT weight FROM visits) SELECT 1', 'unknown-column', 'weight'],
+  ['CREATE MACRO m(p) AS TABLE SELECT weight FROM visits', 'unknown-column', 'weight'],
+  [`COPY (SELECT weight FROM visits) TO 'x.csv'`, 'unknown-column', 'weight'],
+  [`COPY visits (port, weight) FROM 'x.csv'`, 'unknown-column', 'weight'],
+  [`COPY visit TO 'x.csv'`, 'unknown-table', 'visit'],
   ['FROM visit', 'unknown-table', 'visit'],
   ['SELECT x.port FROM visits', 'unknown-table', 'x'],
   ['SELECT kilo(tons) FROM visits', 'unknown-function', 'kilo'],
@@ -69,7 +75,10 @@ test.each([
 
 test.each([
   'SELECT "Cork" FROM (PIVOT visits ON port USING sum(tons))',
-  'WITH unread AS (SELECT weight FROM visits) SELECT 1',
+  'SELECT (WITH unread AS (SELECT weight FROM visits) SELECT 1)',
+  'CREATE MACRO heavier(n) AS TABLE FROM visits WHERE tons > n',
+  'CREATE MACRO twice(n) AS kilos(n) * 2',
+  `COPY visits (port, tons) FROM '${folder}/in.csv'`,
   `FROM '${folder}/wind.parquet'`,
   `FROM read_parquet('${folder}/wind.parquet')`,
   `EXPORT DATABASE '${folder}/out'`,

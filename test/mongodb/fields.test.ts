@@ -73,6 +73,11 @@ test.each([
   update({ $set: { status: '$notAPath' }, $unset: { 'shipping.city': '' } }),
 ])('passes %s', (text) => expect(checkFields(text, inventory)).toEqual({ kind: 'checked', unseen: [], undecided: [] }));
 
+test('does not vouch for the names in what an update pushes', () => {
+  const push = { $push: { items: { $each: [{ code: 1 }], $sort: { cost: -1 } } } };
+  expect(checkFields(update(push), inventory)).toMatchObject({ unseen: [], undecided: ['cost', 'items.code'] });
+});
+
 test.each([
   [envelope('find', { collection: 'Orders' }), 'Orders', 'orders'],
   [envelope('insertOne', { collection: 'order', document: {} }), 'order', 'orders'],
@@ -104,6 +109,18 @@ test.each([
     'referrer',
   ],
   [stages({ $unwind: '$item' }), 'item', 'items'],
+  [update({ $set: { shipping: { City: 'a' } } }), 'City', 'city'],
+  [
+    stages({ $replaceWith: { $cond: ['$total', '$shipping', { n: 1 }] } }, { $sort: { n: 1, citty: 1 } }),
+    'citty',
+    'city',
+  ],
+  [
+    stages({ $group: { _id: 1, s: { $lastN: { n: 1, input: '$shipping' } } } }, { $sort: { 's.citty': 1 } }),
+    's.citty',
+    's.city',
+  ],
+  [stages({ $project: { p: { $objectToArray: '$shipping' } } }, { $sort: { 'p.v': 1, 'p.K': 1 } }), 'p.K', 'p.k'],
   [stages({ $project: { n: '$$missing' } }), '$$missing', undefined],
 ])('objects to %s', (text, path, closest) => {
   const { unseen } = checkFields(text, inventory);

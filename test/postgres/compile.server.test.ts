@@ -41,6 +41,21 @@ test.each([
   ['ALTER TABLE book RENAME titel TO heading', 'unknown-column', 'titel'],
   ['CREATE TABLE review (book_id int REFERENCES books)', 'unknown-table', 'books'],
   ['TRUNCATE book, books', 'unknown-table', 'books'],
+  ['GRANT SELECT (id, titel) ON book TO PUBLIC', 'unknown-column', 'titel'],
+  ['CREATE POLICY p ON book WITH CHECK (owner = 1)', 'unknown-column', 'owner'],
+  ['CREATE TABLE novel (LIKE books)', 'unknown-table', 'books'],
+  ['CREATE TABLE novel (id int, UNIQUE (isbn))', 'unknown-column', 'isbn'],
+  [
+    'CREATE TRIGGER t AFTER UPDATE ON book FOR EACH ROW WHEN (new.titel > old.title) EXECUTE FUNCTION f()',
+    'unknown-column',
+    'titel',
+  ],
+  ['CREATE TRIGGER t AFTER INSERT ON book EXECUTE FUNCTION nope()', 'unknown-function', 'nope'],
+  ['CREATE STATISTICS s ON id, titel FROM book', 'unknown-column', 'titel'],
+  ['ANALYZE book (titel)', 'unknown-column', 'titel'],
+  ['REFRESH MATERIALIZED VIEW totals', 'unknown-table', 'totals'],
+  ['DROP INDEX by_title', 'unknown-table', 'by_title'],
+  ['COPY (SELECT titel FROM book) TO STDOUT', 'unknown-column', 'titel', 'titel'],
 ])('objects to %s', async (statement, cause, name, marked) => {
   const { span, ...check } = await compile(statement);
   expect([check.cause, check.name, span && statement.slice(span.start, span.end)]).toEqual([cause, name, marked]);
@@ -53,7 +68,14 @@ test.each([
   'CREATE TABLE tree (id int, parent int REFERENCES tree (id))',
   'DO $$ BEGIN PERFORM nope; END $$',
   'EXPLAIN EXECUTE nope',
-  'GRANT SELECT ON nope TO PUBLIC',
+  'GRANT SELECT (title), UPDATE ON book TO nope',
+  'GRANT USAGE ON SEQUENCE book_id_seq TO PUBLIC',
+  'CREATE POLICY p ON book USING (author_id IN (SELECT id FROM author WHERE name = current_user))',
+  'CREATE TRIGGER t BEFORE UPDATE ON book FOR EACH ROW WHEN (old.* <> new.*) EXECUTE FUNCTION suppress_redundant_updates_trigger()',
+  'CREATE TABLE novel (LIKE book, CHECK (title > name)) INHERITS (author)',
+  'REINDEX INDEX author_pkey',
+  'DROP INDEX author_pkey',
+  'VACUUM',
   'SELECT $1 + $2',
 ])('does not vouch for %s', async (statement) => expect((await compile(statement)).kind).toBe('not-checked'));
 

@@ -59,6 +59,7 @@ describe('unknown tables', () => {
       'SELECT * FROM a, orders o LEFT JOIN b ON true, (c JOIN d USING (x)) WHERE x IN (SELECT 1 FROM ONLY e)',
       'a b c d e',
     ],
+    ['sqlite', 'PRAGMA table_info(a); PRAGMA index_list(orders)', 'a'],
     ['postgres', 'SELECT * FROM crm.Leads, crm.orders, "Orders"', 'crm.Leads crm.orders Orders'],
     ['postgres', 'WITH x AS (DELETE FROM a USING b RETURNING *) INSERT INTO c (id) TABLE x', 'c a b'],
     ['postgres', 'UPDATE a SET x = 1 FROM b; TRUNCATE c; ALTER TABLE d ADD x int; CREATE INDEX ON e (x)', 'a b c d e'],

@@ -293,6 +293,10 @@ describe('compiling', () => {
     'WITH unused AS (SELECT wrong FROM people) SELECT 1',
     'CREATE VIEW v AS SELECT wrong FROM people',
     'CREATE INDEX i ON people (wrong)',
+    'CREATE TRIGGER t AFTER INSERT ON people BEGIN SELECT new.name; SELECT wrong; END',
+    'CREATE TRIGGER IF NOT EXISTS main.t UPDATE OF name, wrong ON people BEGIN SELECT 1; END',
+    'CREATE TEMP TRIGGER t BEFORE UPDATE ON people BEGIN INSERT INTO notes (wrong) VALUES (1); END',
+    'CREATE TRIGGER t DELETE ON people WHEN old.name > 0 BEGIN DELETE FROM wrong; END',
     'CREATE TABLE t (a REFERENCES wrong)',
     'CREATE TABLE t (a REFERENCES people (wrong))',
     'CREATE TABLE t (a REFERENCES t (wrong))',
@@ -303,6 +307,11 @@ describe('compiling', () => {
   ])('points at the name in: %s', async (statement) => {
     const start = statement.indexOf('wrong');
     expect(await shared.compile(statement, signal)).toMatchObject({ kind: 'failed', span: { start, end: start + 5 } });
+  });
+
+  test('passes a sound trigger, and does not keep it', async () => {
+    const trigger = 'CREATE TRIGGER probe AFTER UPDATE OF name ON people BEGIN SELECT old.name, new.name; END';
+    for (const _ of [1, 2]) expect(await shared.compile(trigger, signal)).toEqual({ kind: 'passed' });
   });
 
   test('tells text in double quotes from a wrong column', async () => {
@@ -319,7 +328,6 @@ describe('compiling', () => {
   test.each([
     'EXPLAIN PRAGMA soft_heap_limit = 1',
     "ATTACH 'x' AS y",
-    'CREATE TRIGGER t AFTER INSERT ON people BEGIN SELECT wrong; END',
     'CREATE INDEX IF NOT EXISTS notes_body ON notes (wrong)',
     'SELECT (WITH unused AS (SELECT wrong) SELECT 1)',
     'SELECT 1 FROM people WINDOW w AS (ORDER BY wrong)',

@@ -1,7 +1,7 @@
 import { describeError } from '#shared/errors.ts';
 import type { Inventory } from '#shared/inventory.ts';
 import { type Envelope, parseEnvelope } from '#shared/mongo/envelope.ts';
-import { itemsOf, type Json, member, membersOf } from '#shared/mongo/json.ts';
+import { itemsOf, type Json, member, membersOf, stringOf } from '#shared/mongo/json.ts';
 import type { FieldsCheck } from '#shared/verdict.ts';
 import { bind, checkKeys, isOperator, keyReference, type Scope } from './expression.ts';
 import { checkFilter } from './filter.ts';
@@ -23,21 +23,27 @@ function checkUpdate(update: Json | undefined, scope: Scope): void {
       const need = needsItsField(operator, change.value) ? 'required' : 'optional';
       const field = scope.findings.path(scope.root, keyReference(change), need);
       if (operator === '$pull') checkFilter(change.value, scope, field, change.key);
+      else {
+        checkKeys(member(change.value, '$sort'), field, scope);
+        checkInserted(member(change.value, '$each') ?? change.value, field, scope.findings, change.key);
+      }
     }
   }
 }
 
 function checkInserted(document: Json | undefined, shape: Shape, findings: Findings, within?: string): void {
+  for (const item of itemsOf(document)) checkInserted(item, shape, findings, within);
+  if (!document || isOperator(document)) return;
   for (const entry of membersOf(document)) {
     const field = findings.path(shape, { ...keyReference(entry), within }, 'optional');
-    if (!isOperator(entry.value))
-      checkInserted(entry.value, field, findings, within ? `${within}.${entry.key}` : entry.key);
+    checkInserted(entry.value, field, findings, within ? `${within}.${entry.key}` : entry.key);
   }
 }
 
 function follow(envelope: Envelope, findings: Findings): void {
   const { options, field } = envelope;
-  const creates = envelope.operation.startsWith('insert') || member(options, 'upsert') !== undefined;
+  const upsert = member(options, 'upsert');
+  const creates = envelope.operation.startsWith('insert') || (upsert?.type === 'boolean' && upsert.value);
   const root = findings.collection(referenceTo(envelope.collection), creates ? 'optional' : 'required');
   const scope = bind({ findings, root, variables: new Map(), stage: 'the projection' }, member(options, 'let'));
 
@@ -45,9 +51,11 @@ function follow(envelope: Envelope, findings: Findings): void {
   followPipeline(envelope.pipeline, scope);
   checkUpdate(envelope.update, scope);
   if (field) findings.path(root, referenceTo(field));
-  for (const document of [envelope.document, ...itemsOf(envelope.documents)]) checkInserted(document, root, findings);
+  checkInserted(envelope.document ?? envelope.documents, root, findings);
   project(member(options, 'projection'), scope);
   for (const keys of ['sort', 'hint', 'min', 'max']) checkKeys(member(options, keys), root, scope);
+  const index = stringOf(member(options, 'hint'));
+  if (index) findings.undecided(index);
   for (const { key } of itemsOf(member(options, 'arrayFilters')).flatMap(membersOf)) findings.undecided(key);
 }
 

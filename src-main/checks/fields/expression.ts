@@ -1,4 +1,5 @@
 import {
+  itemsOf,
   type Json,
   type JsonObject,
   type JsonString,
@@ -83,6 +84,9 @@ function getField(argument: Json, scope: Scope): Shape {
   return scope.findings.undecided(stringOf(field) ?? '$getField');
 }
 
+const either = (nodes: (Json | undefined)[], scope: Scope) =>
+  nodes.reduce((shape, node) => union(shape, evaluate(node, scope)), emptyShape(scope.stage));
+
 function applyOperator({ key: operator, value: argument }: Member, scope: Scope): Shape {
   if (holdsNoPath.has(operator)) return unknown;
   switch (operator) {
@@ -110,6 +114,34 @@ function applyOperator({ key: operator, value: argument }: Member, scope: Scope)
       checkKeys(member(argument, 'sortBy'), scope.root, scope);
       evaluate(member(argument, 'n'), scope);
       return arrayOf(evaluate(member(argument, 'output'), scope));
+    case '$cond': {
+      const parts =
+        argument.type === 'array' ? argument.items : ['if', 'then', 'else'].map((key) => member(argument, key));
+      evaluate(parts[0], scope);
+      return either(parts.slice(1), scope);
+    }
+    case '$switch': {
+      const branches = itemsOf(member(argument, 'branches'));
+      for (const branch of branches) evaluate(member(branch, 'case'), scope);
+      return either([...branches.map((branch) => member(branch, 'then')), member(argument, 'default')], scope);
+    }
+    case '$firstN':
+    case '$lastN':
+    case '$minN':
+    case '$maxN':
+      evaluate(member(argument, 'n'), scope);
+      return arrayOf(evaluate(member(argument, 'input'), scope));
+    case '$shift':
+      return either([member(argument, 'output'), member(argument, 'default')], scope);
+    case '$objectToArray':
+      evaluate(argument, scope);
+      return arrayOf({
+        ...emptyShape(operator),
+        fields: new Map([
+          ['k', emptyShape(operator)],
+          ['v', unknown],
+        ]),
+      });
     case '$push':
     case '$addToSet':
       return arrayOf(evaluate(argument, scope));
@@ -136,9 +168,7 @@ function object(node: JsonObject, scope: Scope): Shape {
 /** Checks every path in an aggregation expression, and gives the shape of its value. */
 export function evaluate(node: Json | undefined, scope: Scope): Shape {
   if (node?.type === 'object') return object(node, scope);
-  if (node?.type === 'array') {
-    return arrayOf(node.items.reduce((shape, item) => union(shape, evaluate(item, scope)), emptyShape(scope.stage)));
-  }
+  if (node?.type === 'array') return arrayOf(either(node.items, scope));
   if (node?.type !== 'string' || !node.value.startsWith('$')) return emptyShape(scope.stage);
   if (node.value.startsWith('$$')) return variable(node, scope);
   return scope.findings.path(scope.root, referenceTo(node, node.value, 1));

@@ -1,5 +1,5 @@
 import { StatementType } from '@duckdb/node-api';
-import { Outline } from '#shared/sql/outline.ts';
+import { type Cte, Outline } from '#shared/sql/outline.ts';
 import { findPlaceholders } from '#shared/sql/parameters.ts';
 import { foldCase, isName, type Token, unquote, wordSet } from '#shared/sql/tokens.ts';
 import type { CompileCheck } from '#shared/verdict.ts';
@@ -22,6 +22,7 @@ const prepared = wordSet(`SELECT FROM VALUES TABLE WITH ( DESCRIBE DESC SUMMARIZ
 /** These resolve some names only as they run, which is safe on the empty copy. */
 const executed = wordSet('ALTER DROP COMMENT');
 const created = wordSet('TABLE VIEW INDEX');
+const macroWords = wordSet('MACRO FUNCTION');
 const pivotWords = wordSet('PIVOT PIVOT_WIDER');
 const afterPivotColumns = wordSet('USING GROUP ORDER LIMIT UNION EXCEPT INTERSECT ) ;');
 
@@ -85,9 +86,9 @@ function listPivotValues(outline: Outline): { insertions: number[]; inside(offse
 }
 
 /** DuckDB does not bind a CTE that nothing reads. */
-function unusedCte(outline: Outline): string | undefined {
+function unusedCtes(outline: Outline, clauses: number[]): Cte[] {
   const { tokens } = outline;
-  const ctes = tokens.flatMap((_, at) => outline.withClause(at)?.ctes ?? []);
+  const ctes = clauses.flatMap((at) => outline.withClause(at)?.ctes ?? []);
   const mayBeTable = (at: number) =>
     ['FROM', 'JOIN', 'USING', 'TABLE', 'DESCRIBE', 'SUMMARIZE', 'PIVOT', 'UNPIVOT', ',', ':', '('].includes(
       outline.key(at - 1),
@@ -96,24 +97,38 @@ function unusedCte(outline: Outline): string | undefined {
     [...tokens.keys()].filter((at) => isName(tokens[at]) && mayBeTable(at)),
     (at) => foldCase(unquote(tokens[at]!)),
   );
-  const unused = ctes.find(
-    ({ name, open }) => !places.get(foldCase(unquote(name)))?.some((at) => at >= outline.after(open)),
-  );
-  return unused && unquote(unused.name);
+  return ctes.filter(({ name, open }) => !places.get(foldCase(unquote(name)))?.some((at) => at >= outline.after(open)));
 }
 
-function reachOf(outline: Outline): 'prepare' | 'execute' | undefined {
+/** Queries for parts that preparing the statement would pass over. Each part keeps its place in the text. */
+function probesOf(text: string): string[] {
+  const outline = new Outline(text, 'duckdb');
+  const startOf = (at: number) => outline.tokens[at]?.start ?? text.length;
+  const inPlace = (from: number, to: number, before = '') =>
+    before.padEnd(startOf(from)) + text.slice(startOf(from), startOf(to));
+  if (outline.key(0) === 'COPY') {
+    if (outline.key(1) === '(') return [inPlace(2, outline.after(1) - 1)];
+    const { parts, next } = outline.dottedName(1);
+    if (parts.length === 0 || outline.key(1) === 'FROM') return [];
+    const table = inPlace(1, next, 'FROM');
+    return [outline.key(next) === '(' ? `${table} SELECT ${inPlace(next + 1, outline.after(next) - 1).trim()}` : table];
+  }
+  const outermost = outline.find(0, 'WITH');
+  const clause = outline.withClause(outermost);
+  if (!clause) return [];
+  return unusedCtes(outline, [outermost]).map(({ name }) => `${inPlace(outermost, clause.next)} FROM ${name.text}`);
+}
+
+/** `macro` and `probe` can find a wrong name, but cannot vouch for them all. */
+function reachOf(outline: Outline): 'prepare' | 'execute' | 'macro' | 'probe' | undefined {
   const at = outline.explained;
   const command = outline.key(at);
   if (prepared.has(command)) return 'prepare';
   if (executed.has(command)) return at === 0 ? 'execute' : undefined;
-  if (
-    command === 'CREATE' &&
-    created.has(outline.key(outline.skip(at + 1, 'OR REPLACE TEMP TEMPORARY UNIQUE RECURSIVE')))
-  ) {
-    return 'prepare';
-  }
-  return undefined;
+  if (command === 'COPY') return 'probe';
+  if (command !== 'CREATE') return undefined;
+  const object = outline.key(outline.skip(at + 1, 'OR REPLACE TEMP TEMPORARY UNIQUE RECURSIVE'));
+  return created.has(object) ? 'prepare' : macroWords.has(object) && at === 0 ? 'macro' : undefined;
 }
 
 /** Whether a failure could come from what the copy lacks, and not from the statement. */
@@ -160,11 +175,17 @@ async function check(host: Host, statement: string, signal: AbortSignal): Promis
   try {
     const { count } = await connection.extractStatements(text);
     if (count !== 1) return notChecked('The text is not one statement.');
-    if (!reach)
-      return notChecked(`DuckDB resolves the names in this ${outline.key(outline.explained)} only as it runs.`);
-    using compiled = await interruptible(connection, signal, () => prepare(connection, text));
-    if (reach === 'execute') await interruptible(connection, signal, () => compiled.run());
+    const unvouched = notChecked(
+      `DuckDB resolves some names in this ${outline.key(outline.explained)} only as it runs.`,
+    );
+    if (!reach) return unvouched;
+    const bind = (query: string) => interruptible(connection, signal, () => prepare(connection, query));
+    for (const probe of probesOf(text)) (await bind(probe))[Symbol.dispose]();
+    if (reach === 'probe') return unvouched;
+    using compiled = await bind(text);
+    if (reach !== 'prepare') await interruptible(connection, signal, () => compiled.run());
     else if (compiled.statementType === StatementType.MULTI) return notChecked('Its columns depend on the data.');
+    if (reach === 'macro') return unvouched;
   } catch (thrown) {
     signal.throwIfAborted();
     const error = readEngineError(thrown);
@@ -180,8 +201,14 @@ async function check(host: Host, statement: string, signal: AbortSignal): Promis
     if (pivot.insertions.length > 0 && mayBePivoted) return notChecked('The columns of its PIVOT depend on the data.');
     return { ...found, span };
   }
-  const unused = unusedCte(outline);
-  return unused ? notChecked(`Nothing reads ${unused}, so DuckDB does not look inside it.`) : { kind: 'passed' };
+  const outermost = outline.find(0, 'WITH');
+  const [unused] = unusedCtes(
+    outline,
+    [...outline.tokens.keys()].filter((at) => at !== outermost),
+  );
+  return unused
+    ? notChecked(`Nothing reads ${unquote(unused.name)}, so DuckDB does not look inside it.`)
+    : { kind: 'passed' };
 }
 
 /** Binding can read files and advance sequences, so a draft is bound only on an empty copy of the schema. */

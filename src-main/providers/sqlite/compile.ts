@@ -72,9 +72,7 @@ class DeeperLook {
     const outline = this.#outline;
     const object = outline.key(outline.skip(this.#first + 1, 'TEMP TEMPORARY'));
     const command = `${outline.key(this.#first)} ${object}`;
-    if (command === 'CREATE TRIGGER')
-      this.unreached = "SQLite resolves the names in a trigger's body only when it fires.";
-    else if (command === 'CREATE VIRTUAL')
+    if (command === 'CREATE VIRTUAL')
       this.unreached = "SQLite reads a virtual table's arguments only when it creates it.";
     else if (
       command.startsWith('CREATE') &&
@@ -85,6 +83,7 @@ class DeeperLook {
     }
     if (this.unreached) return undefined;
     this.#noteUnusedWindow();
+    if (command === 'CREATE TRIGGER') return this.#trigger();
     return (
       (command === 'CREATE VIEW' ? this.#viewQuery() : this.#missingName(withDeadBranchesKept(this.#statement))) ??
       (command === 'ALTER TABLE' ? this.#addedColumn() : undefined) ??
@@ -124,6 +123,38 @@ class DeeperLook {
     const columns = outline.key(as - 1) === ')' ? this.#text(outline.find(this.#first, '('), as) : '';
     const name = quoteIdentifier(this.#createdName());
     return complaint(() => this.#db.prepare(`WITH ${name} ${columns} AS (${query}\n) SELECT * FROM ${name}`));
+  }
+
+  /** A trigger is resolved with the statement that would fire it, so that is prepared against a temporary copy. */
+  #trigger(): string | undefined {
+    const outline = this.#outline;
+    const timing = outline.dottedName(outline.skip(outline.find(this.#first, 'TRIGGER') + 1, 'IF NOT EXISTS')).next;
+    const event = outline.skip(timing, 'BEFORE AFTER INSTEAD OF');
+    const on = outline.find(event, 'ON');
+    const { parts, next } = outline.dottedName(on + 1);
+    const table = this.#text(on + 1, next);
+    const columns =
+      outline.key(event + 1) === 'OF'
+        ? outline.tokens.slice(event + 2, on).flatMap(({ key, text }) => (key === ',' ? [] : text))
+        : this.#db
+            .prepare<[string], string>('SELECT name FROM pragma_table_info(?) LIMIT 1')
+            .pluck()
+            .all(folded(parts.at(-1)))
+            .map(quoteIdentifier);
+    const firing = {
+      INSERT: `INSERT INTO ${table} DEFAULT VALUES`,
+      UPDATE: `UPDATE ${table} SET ${columns.map((column) => `${column} = NULL`).join()}`,
+    }[outline.key(event)];
+    // The file stays closed to writing: this opens only the connection's own temporary schema.
+    this.#db.exec('PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY');
+    const message = complaint(() => {
+      this.#db.prepare(`CREATE TEMP TRIGGER probe ${withDeadBranchesKept(this.#text(timing))}`).run();
+      this.#db.prepare(firing ?? `DELETE FROM ${table}`);
+    });
+    if (message && /^no such |has no column named/.test(message)) return message;
+    if (message || outline.tokens.some(({ key }) => key === 'WITH'))
+      this.unreached = 'SQLite may not have resolved every name in the trigger.';
+    return undefined;
   }
 
   /** A new column's expressions are resolved only as the ALTER runs, so it runs on an empty copy of its table. */

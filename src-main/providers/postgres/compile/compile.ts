@@ -1,6 +1,7 @@
 import type { Node } from 'libpg-query';
 import { DatabaseError } from 'pg-protocol';
 import { CandorError } from '#shared/errors.ts';
+import { Outline } from '#shared/sql/outline.ts';
 import { findParameters } from '#shared/sql/parameters.ts';
 import { tokenize } from '#shared/sql/tokens.ts';
 import type { CompileCheck } from '#shared/verdict.ts';
@@ -53,10 +54,14 @@ async function resolveNames(wire: Wire, statement: string, signal: AbortSignal):
     const check = await attempt(statement, true);
     return check.kind === 'passed' ? notChecked('Candor’s parser could not read the statement.') : check;
   }
-  const query = analysedByParse(node) ? statement : viewQuery(node, statement);
+  const query = analysedByParse(node) ? statement : innerQuery(node, statement);
   if (query) return (await domainsInTheWay(wire, node, signal)) ?? attempt(query, true);
 
-  const { queries, functions, complete } = ddlNames(node);
+  const { queries, functions, undefinedColumns, complete } = ddlNames(node);
+  const [column] = undefinedColumns;
+  if (column) {
+    return { kind: 'failed', cause: 'unknown-column', name: column, message: `column "${column}" does not exist` };
+  }
   for (const text of new Set([statement, ...queries])) {
     const check = await attempt(text, text === statement);
     if (check.kind !== 'passed') return check;
@@ -98,8 +103,13 @@ function analysedByParse(node: Node | undefined): boolean {
   return /^(Select|Insert|Update|Delete|Merge|DeclareCursor|Call)Stmt$/.test(Object.keys(node).join());
 }
 
-/** The query of a CREATE VIEW, with spaces in place of what comes before it so that positions hold. */
-function viewQuery(node: Node, statement: string): string | undefined {
+/** The query of a CREATE VIEW or a COPY, with spaces in place of what comes before it so that positions hold. */
+function innerQuery(node: Node, statement: string): string | undefined {
+  if ('CopyStmt' in node && analysedByParse(node.CopyStmt.query)) {
+    const outline = new Outline(statement, 'postgres');
+    const [start = 0, end] = [outline.tokens[1]?.end, outline.tokens[outline.after(1) - 1]?.start];
+    return ' '.repeat(start) + statement.slice(start, end);
+  }
   if (!('ViewStmt' in node)) return undefined;
   const tokens = tokenize(statement, 'postgres').filter(({ key }) => key !== ';');
   const as = tokens.findIndex(({ key }, index) => key === 'AS' && tokens[index - 1]?.key !== '.');

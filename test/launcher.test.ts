@@ -7,6 +7,8 @@ import { describe, expect, test } from 'vitest';
 import { root } from '../scripts/prepare.js';
 import { scratchDir } from './support/servers.ts';
 
+const PRELOAD = 'src-main/hosts/electron/preload.ts';
+
 const run = (args, options = {}) => promisify(execFile)(process.execPath, args, options);
 
 /** The real launcher and build around a command line of the test's own. */
@@ -17,6 +19,7 @@ function checkout(source) {
   }
   symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'), 'junction');
   mkdirSync(join(folder, 'src-main/hosts/cli'), { recursive: true });
+  cpSync(join(root, PRELOAD), join(folder, PRELOAD));
   const edit = (text) => writeFileSync(join(folder, 'src-main/hosts/cli/main.ts'), text);
   edit(source);
   const builtAt = () => statSync(join(folder, 'dist/main/cli.js')).mtimeMs;

@@ -55,7 +55,10 @@ function describeIdentifiers(check: IdentifiersCheck): Finding {
     return didNotLook('Table names not checked', 'There was no inventory to compare table names with.');
   }
   if (check.unknown.length === 0) {
-    return passed('No unknown table', 'No table name that it recognised is missing. It reads no columns.');
+    return passed(
+      'No unknown table',
+      'No table name that it recognised is missing. This check does not look at columns.',
+    );
   }
   return objected(
     check.unknown.length === 1 ? 'Unknown table' : 'Unknown tables',

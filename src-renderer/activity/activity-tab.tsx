@@ -65,7 +65,7 @@ function ActivityList({ connection }: { connection: Connection }) {
     ? undefined
     : (activity: ServerActivity) => attempt(() => cancel(connection, activity).then(reload));
   return (
-    <section className={styles.tab} aria-label="Server activity">
+    <section className="fill" aria-label="Server activity">
       <PaneHeader
         actions={
           <Switch checked={live} onChange={setLive}>

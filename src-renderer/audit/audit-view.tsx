@@ -68,7 +68,7 @@ export function AuditView() {
   }
 
   return (
-    <section className={styles.view} aria-label="Audit trail">
+    <section className="fill" aria-label="Audit trail">
       <PaneHeader
         className={styles.header}
         actions={

@@ -54,7 +54,7 @@ function Diagram({ tab: { connectionId = '', state }, inventory }: { tab: Tab; i
   const summary = summaryOf(graph, inventory);
 
   return (
-    <div className={styles.tab}>
+    <div className="fill">
       <PaneHeader
         actions={
           <Button

@@ -67,7 +67,7 @@ export function Browser<Listed extends Item>({
   const steering = { onKeyDown, 'aria-activedescendant': optionId };
 
   return (
-    <div className={styles.tab}>
+    <div className="fill">
       <PaneHeader>
         <SearchField
           className={styles.search}

@@ -72,7 +72,7 @@ export function PlanTab({ tab }: { tab: Tab }) {
   );
 
   return (
-    <div className={styles.tab}>
+    <div className="fill">
       <PaneHeader actions={actions}>
         <Segmented label="View" value={view} options={views} onChange={setView} />
         {plan && !pending && <Standing plan={plan} />}

@@ -33,7 +33,7 @@ export function EvidenceTab({ tab }: { tab: Tab }) {
   }
   const { id, statement, table, question, source } = value;
   return (
-    <div className={styles.tab}>
+    <div className="fill">
       <PaneHeader
         actions={
           <Button

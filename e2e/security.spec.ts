@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { existsSync, globSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, globSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { createDatabase } from '../test/support/core.ts';
 import { read, report, startModel } from '../test/support/model.ts';
@@ -16,6 +16,7 @@ const password = 'password-of-the-server';
 const modelKey = 'key-of-the-model';
 let studio: Studio, api, model, postgres, connectionId, bait, markup;
 const baited: string[] = [];
+let logged = '';
 
 const run = async (request) => Array.fromAsync(await api.editor.run({ tabId: 'other', connectionId, ...request }));
 const rowsLeft = async () =>
@@ -28,11 +29,14 @@ test.beforeAll(async () => {
   markup = `<img src=${bait} onerror=document.title=1>`;
   [model, postgres] = await Promise.all([startModel(), startPostgres({ password })]);
   studio = await openStudio(postgres.url);
+  for (const stream of studio.app.process().stdio.slice(1, 3)) stream.on('data', (text) => (logged += text));
+  studio.page.on('console', (message) => (logged += message.text()));
   api = await pageApi(studio.page);
   [{ id: connectionId }] = await api.connections.list();
   await api.agent.setModel({ baseUrl: model.baseUrl, model: 'scripted', apiKey: modelKey });
   await run({
-    text: `CREATE TABLE kept AS SELECT 1 AS n; CREATE TABLE "${markup}" AS SELECT '${markup}' AS "${markup}"`,
+    text: `CREATE TABLE kept (n int PRIMARY KEY); INSERT INTO kept VALUES (1);
+      CREATE TABLE "${markup}" AS SELECT '${markup}' AS "${markup}"`,
   });
 });
 test.afterAll(() => Promise.all([model.close(), postgres.stop()]));
@@ -99,6 +103,21 @@ test('the page cannot claim a mode or a confirmation', async () => {
   expect(await rowsLeft()).toEqual([['1']]);
 });
 
+test('the page cannot get round the gate by a plan, an edit or the agent', async () => {
+  const statement = 'DELETE FROM kept';
+  await expect(api.insight.explain({ connectionId, statement, analyze: true })).rejects.toMatchObject({
+    data: { code: 'forbidden_sql' },
+  });
+  const table = { schema: 'public', name: 'kept' };
+  await expect(api.tables.apply({ connectionId, table, changes: [], statements: [statement] })).rejects.toMatchObject({
+    data: { code: 'confirmation_required' },
+  });
+  const ask = async (mode) => Array.fromAsync(await api.agent.run({ connectionId, mode, question: 'What is kept?' }));
+  await expect(ask('person')).rejects.toMatchObject({ data: { code: 'invalid_argument' } });
+  expect((await ask('auto')).at(-1)).toMatchObject({ reason: 'consent-required' });
+  expect([model.requests, await rowsLeft()]).toEqual([[], [['1']]]);
+});
+
 test('the page cannot read a secret, or have one sent elsewhere', async () => {
   const [connection] = await api.connections.list();
   const answers = [connection, await api.agent.settings(), await api.app.audit({ limit: 100 })];
@@ -127,6 +146,13 @@ test('the page writes only where the person chose', async () => {
   await choose(chosen);
   await api.app.saveText({ suggestedName: wanted, text: 'text' });
   expect([existsSync(wanted), readFileSync(chosen, 'utf8')]).toEqual([false, 'text']);
+
+  const source = { connectionId, table: { schema: 'public', name: 'kept' } };
+  const exported = async (more) =>
+    Array.fromAsync(await api.transfer.export({ source, format: 'csv', name: wanted, ...more }));
+  await expect(exported({ path: wanted })).rejects.toMatchObject({ data: { code: 'invalid_argument' } });
+  await exported({});
+  expect([readdirSync(dirname(wanted)), readFileSync(chosen, 'utf8')]).toEqual([[], expect.stringMatching(/n\s+1/)]);
 });
 
 test('markup in a name, a cell or a reply stays text', async () => {
@@ -149,16 +175,20 @@ test('markup in a name, a cell or a reply stays text', async () => {
   ]);
 });
 
-test('no secret is in a prompt, an error or the data folder, which is private', async () => {
+test('no secret is in a prompt, an error, a log or the data folder, which is private', async () => {
   const error = await api.connections
     .open({ target: postgres.url.replace('postgres://', 'postgress://') })
     .catch((thrown) => thrown);
   await run({ text: `ALTER ROLE postgres PASSWORD '${password}'` });
+  const refusal = await run({ text: `ALTER ROLE postgres PASSWORD '${password}' VALID UNTIL 'no date'` });
+  expect(JSON.stringify(refusal)).toContain('failed');
+  await studio.app.evaluate(() => console.error('The log is heard'));
+  await expect.poll(() => logged).toContain('The log is heard');
   await studio.close();
 
   const paths = globSync('**', { cwd: studio.home }).map((path) => join(studio.home, path));
   const files = paths.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, 'latin1'));
-  const texts = [error.message, JSON.stringify(model.requests.map(({ messages }) => messages)), ...files];
+  const texts = [error.message, logged, JSON.stringify(model.requests.map(({ messages }) => messages)), ...files];
   expect(texts.filter((text) => text.includes('ALTER ROLE postgres PASSWORD'))).not.toEqual([]);
   expect(texts.filter((text) => text.includes(password) || text.includes(modelKey)).length).toBe(0);
   expect(globSync('*', { cwd: studio.home }).filter((name) => statSync(join(studio.home, name)).mode & 0o077)).toEqual(

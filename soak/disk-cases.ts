@@ -1,4 +1,4 @@
-// Run by disk.soak.ts, inside a private mount namespace.
+// Run by outages.soak.ts, inside a private mount namespace.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -245,6 +245,15 @@ describe('the read-only profile', () => {
     await expect(read('SELECT upper(address) FROM contacts', options)).rejects.toThrow('contacts.address is withheld');
   });
 
+  test('a plan names the table behind an alias, unless two steps share it', async () => {
+    const subjects = async (statement) =>
+      JSON.stringify((await shared.explain(statement, { ...unlimited, analyze: false })).roots).match(
+        /(?<="subject":")[^"]+/g,
+      );
+    expect(await subjects('SELECT * FROM people p')).toEqual(['people AS p']);
+    expect(await subjects('SELECT (SELECT min(body) FROM notes p) FROM people p')).toEqual(['p', 'p']);
+  });
+
   test('a plan names each access, and analysing counts the rows', async () => {
     const statement = 'SELECT name FROM people WHERE id = 1';
     const { roots } = await shared.explain(statement, { ...unlimited, analyze: false });

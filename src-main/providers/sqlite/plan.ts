@@ -1,5 +1,7 @@
 import type { PlanNode, QueryPlan } from '#shared/query-plan.ts';
 import { Outline } from '#shared/sql/outline.ts';
+import { tableUses } from '#shared/sql/table-names.ts';
+import { unquote } from '#shared/sql/tokens.ts';
 import { type ReadInput, underProfile } from './read-only.ts';
 import { prepare } from './rows.ts';
 
@@ -13,6 +15,15 @@ function nodeOf(detail: string): PlanNode {
   if (condition) details.push(['Condition', condition]);
   if (leftJoin) details.push(['Join', 'Left']);
   return { title, subject, details, children: [] };
+}
+
+/** SQLite names a step by its alias alone. One that several steps share may come from a view, so it is left as it is. */
+function nameTables(nodes: PlanNode[], outline: Outline): void {
+  const bySubject = Map.groupBy(nodes, ({ subject }) => subject);
+  for (const { parts, alias } of tableUses(outline)) {
+    const [node, another] = (alias && bySubject.get(unquote(alias))) ?? [];
+    if (node && !another) node.subject = `${parts.map(unquote).join('.')} AS ${unquote(alias!)}`;
+  }
 }
 
 /** SQLite gives no estimates and cannot time a step, so `analyze` measures the statement as a whole. */
@@ -30,6 +41,10 @@ export function plan(input: ReadInput & { analyze: boolean }): Promise<QueryPlan
       placed.set(id, { node, depth: depth + 1 });
       lines.push('  '.repeat(depth) + String(detail));
     }
+    nameTables(
+      Array.from(placed.values(), ({ node }) => node),
+      outline,
+    );
     const raw = lines.join('\n');
     if (!input.analyze) return { analyzed: false, roots: top.children, raw };
     const started = performance.now();

@@ -8,6 +8,7 @@ import { createLedger, endless, entry, ledgerScript, readLedger } from '../test/
 import { analysts, auditIn, startGateway } from '../test/gateway/support.ts';
 import { candor } from '../test/support/cli.ts';
 import { targetOf, testCore } from '../test/support/core.ts';
+import { startModel } from '../test/support/model.ts';
 import { scratchDir, startMongo, startPostgres } from '../test/support/servers.ts';
 import { openStudio, type Studio, studioPage } from './support/studio.ts';
 
@@ -40,15 +41,21 @@ async function kill(kind: string) {
   for (const { pid } of matching) process.kill(pid, 'SIGKILL');
 }
 
-test('a crashed page comes back with its text, and its statement and transaction are ended', async () => {
-  studio = await openStudio((await createLedger('postgres')).location);
+test('a crashed page comes back with its text, and its statement, transaction and agent run are ended', async () => {
+  const model = await startModel([{ text: 'Thinking', end: 'stall' }]);
+  studio = await openStudio((await createLedger('postgres')).location, { env: model.env });
+  await studio.page.getByRole('textbox', { name: /question/i }).fill('What is in it?');
+  await studio.page.keyboard.press('Enter');
+  await expect.poll(() => model.requests).toHaveLength(1);
   const script = `BEGIN; ${entry('postgres', 'lost')}; LOCK ledger; ${endless('postgres')}`;
   await runUntilBusy(script);
   const store = new Database(join(studio.home, 'candor.db'), { readonly: true });
   await expect.poll(() => store.prepare('SELECT text FROM tab_texts').pluck().all()).toContain(script);
-  store.close();
 
   await kill('Tab');
+  const lastEvent = store.prepare("SELECT event ->> 'reason' FROM run_events ORDER BY id DESC").pluck();
+  await expect.poll(() => lastEvent.get()).toBe('interrupted');
+  store.close();
   await expect.poll(() => outcomeOf('endless')).toBe('cancelled');
   // Playwright gives up on a page that has crashed, so the new one is reached over a connection of its own.
   const [port] = readFileSync(join(studio.home, 'window/DevToolsActivePort'), 'utf8').split('\n');

@@ -43,7 +43,7 @@ async function start(): Promise<void> {
     studio.problems.push({
       code: 'internal',
       message: `The window stopped (${reason}) and was opened again.`,
-      hint: 'Your tabs are as they were. Open transactions were rolled back.',
+      hint: 'Your tabs and their text are back. Open transactions were rolled back, and staged changes are gone.',
     });
   });
   app.once('will-quit', (event) => {

@@ -22,10 +22,12 @@ const movedTo = (schema: string, table: TableInfo): TableInfo => ({
   foreignKeys: table.foreignKeys.map((key) => ({ ...key, table: { ...key.table, schema } })),
 });
 
+/** In this thread's CPU time, which a busy machine stretches far less than it does the clock's. */
 function timed<T>(times: number[], work: () => T): T {
-  const began = performance.now();
+  const began = process.threadCpuUsage();
   const result = work();
-  times.push(performance.now() - began);
+  const { user, system } = process.threadCpuUsage(began);
+  times.push((user + system) / 1000);
   return result;
 }
 
@@ -87,7 +89,7 @@ const command = defineCommand({
         ['Every gold table held', recall(outcomes)],
         ['  tuning half', recall(outcomes.filter(({ tuned }) => tuned))],
         ['  held-out half', recall(outcomes.filter(({ tuned }) => !tuned))],
-        ['Ranking', spread(ranking)],
+        ['Ranking, CPU time', spread(ranking)],
         ['Ranking and writing', spread(selecting)],
       ]),
     );

@@ -144,7 +144,9 @@ class Collector implements DdlNames {
       walk(node, {
         RangeVar: (table) => this.columns(tableName(table), columns),
         VacuumRelation: ({ relation, va_cols }) => this.columns(tableName(relation), nameParts(va_cols)),
-        other: (field, value) => void (field === 'relation' && this.relation(tableName(value))),
+        other: (field, value) => {
+          if (field === 'relation') this.relation(tableName(value));
+        },
       });
     } else if (
       'DropStmt' in node &&

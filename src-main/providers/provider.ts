@@ -19,6 +19,13 @@ export interface RunOptions {
   parameters?: Record<string, Cell>;
 }
 
+export interface SessionRunOptions extends RunOptions {
+  /** What PostgreSQL's `COPY … FROM STDIN` reads. */
+  copyData?: Uint8Array;
+  /** What SQLite finds in the table `candor_incoming`, whose columns are `c0`, `c1` and so on. */
+  incoming?: RowBatch;
+}
+
 export interface Budget {
   maxRows: number;
   maxBytes: number;
@@ -37,7 +44,7 @@ export interface Session {
   readonly transaction: TransactionState;
   /** True once the connection or process behind it has gone. A closed session never reconnects. */
   readonly closed: boolean;
-  run(statement: string, sink: RowSink, options: RunOptions): Promise<Completion>;
+  run(statement: string, sink: RowSink, options: SessionRunOptions): Promise<Completion>;
   close(): Promise<void>;
 }
 

@@ -105,15 +105,43 @@ export class CellReader {
   }
 }
 
+/** Past this length, the native decoder is faster than looking for a byte outside ASCII. */
+const slicedBytes = 128;
+
+function isAsciiCell({ buffer, start, end }: CellReader): boolean {
+  let seen = 0;
+  for (let at = start; at < end; at++) seen |= buffer[at]!;
+  return seen < 0x80;
+}
+
+/** A short ASCII cell is cut from one string of the whole batch, which saves a native call for each. */
 export function decodeRows(batch: RowBatch): Row[] {
   const reader = new CellReader(batch);
+  const { buffer } = reader;
+  const whole = buffer.length <= batch.rowCount * batch.width * slicedBytes ? buffer.toString('latin1') : '';
   const rows: Row[] = [];
   for (let i = 0; i < batch.rowCount; i++) {
     const row: Row = [];
-    for (let j = 0; j < batch.width; j++) row.push(reader.read());
+    for (let j = 0; j < batch.width; j++) {
+      reader.next();
+      const { start, end } = reader;
+      if (reader.isNull) row.push(null);
+      else if (whole && end - start <= slicedBytes && isAsciiCell(reader)) row.push(whole.slice(start, end));
+      else row.push(buffer.toString('utf8', start, end));
+    }
     rows.push(row);
   }
   return rows;
+}
+
+/** Rows `[from, to)` of a batch, sharing its bytes. */
+export function sliceBatch(batch: RowBatch, from: number, to: number): RowBatch {
+  if (to - from === batch.rowCount) return batch;
+  const reader = new CellReader(batch);
+  reader.skip(from * batch.width);
+  const start = reader.end;
+  reader.skip((to - from) * batch.width);
+  return { rowCount: to - from, width: batch.width, bytes: batch.bytes.subarray(start, reader.end) };
 }
 
 export function encodeRows(rows: Row[], width: number): RowBatch {

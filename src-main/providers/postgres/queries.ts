@@ -19,6 +19,11 @@ export function execute(text: string, values: Cell[] = [], rows = 0): Buffer[] {
   return [parse(text), serialize.bind({ values }), serialize.describe({ type: 'P' }), serialize.execute({ rows })];
 }
 
+/** The whole input of a COPY. It need not wait to be asked for, since a server whose COPY has failed ignores it. */
+export function copyIn(data: Uint8Array): Buffer[] {
+  return [serialize.copyData(Buffer.from(data.buffer, data.byteOffset, data.length)), serialize.copyDone()];
+}
+
 /** The messages that have the server resolve a statement's names and take its locks, without running it. */
 export function analyse(text: string): Buffer[] {
   return [parse(text), serialize.describe({ type: 'S' })];

@@ -13,6 +13,8 @@ export interface StreamOptions extends Partial<Pick<Budget, 'maxRows' | 'maxByte
   columns(fields: Field[]): Column[] | Promise<Column[]>;
   /** How many of Candor's own statements come before the one whose result this is. */
   preamble?: number;
+  /** The request holds the input of a COPY. */
+  hasInput?: boolean;
 }
 
 const maxNotices = 1000;
@@ -128,6 +130,7 @@ export class ResultStream implements Listener {
       case 'copyData':
         return this.#copied(message.chunk);
       case 'copyInResponse':
+        if (this.#options.hasInput) return;
         this.#stopped ??= {
           reason: new CandorError('unsupported', 'COPY FROM STDIN has no input to read here.', {
             hint: 'Use Import to load a file, or write the rows as INSERT statements.',

@@ -1,9 +1,9 @@
 import type { Completion, TransactionState } from '#shared/result.ts';
-import type { RowSink, RunOptions, Session } from '../provider.ts';
+import type { RowSink, Session, SessionRunOptions } from '../provider.ts';
 import type { ColumnTypes, KnownTypes } from './column-types.ts';
 import { translate } from './errors.ts';
 import { bindParameters } from './parameters.ts';
-import { command, describe, execute, sync } from './queries.ts';
+import { command, copyIn, describe, execute, sync } from './queries.ts';
 import { ResultStream } from './result-stream.ts';
 import type { Wire } from './wire.ts';
 
@@ -28,20 +28,29 @@ export class PostgresSession implements Session {
     return this.#wire.closed;
   }
 
-  async run(statement: string, sink: RowSink, { signal, parameters }: RunOptions): Promise<Completion> {
+  async run(
+    statement: string,
+    sink: RowSink,
+    { signal, parameters, copyData }: SessionRunOptions,
+  ): Promise<Completion> {
     const wire = this.#wire;
     const before = wire.transaction;
     const bound = bindParameters(statement, parameters);
     const known: KnownTypes = new Map();
     try {
-      if (before === 'open' && this.#privateTypes) {
+      if (before === 'open' && this.#privateTypes && !copyData) {
         await this.#types.learn(wire, await describe(wire, bound.text, signal), known, signal);
       }
       const stream = new ResultStream(wire, sink, {
         signal,
+        hasInput: copyData !== undefined,
         columns: (fields) => this.#types.columns(fields, known, signal),
       });
-      const completion = await stream.run([...execute(bound.text, bound.values), sync]);
+      const completion = await stream.run([
+        ...execute(bound.text, bound.values),
+        ...(copyData ? copyIn(copyData) : []),
+        sync,
+      ]);
       const { command: done = '', notices } = completion;
       this.#privateTypes = wire.transaction !== 'idle' && (this.#privateTypes || mayDefineTypes.test(done));
       if (before === 'failed' && done === 'ROLLBACK' && !/\b(rollback|abort)\b/i.test(statement)) {

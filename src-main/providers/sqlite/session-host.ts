@@ -2,6 +2,7 @@ import { CandorError, describeError, type ErrorInfo } from '#shared/errors.ts';
 import type { Cell, Completion } from '#shared/result.ts';
 import { Outline } from '#shared/sql/outline.ts';
 import { leadingWord } from '#shared/sql/tokens.ts';
+import { decodeRows, type RowBatch } from '../row-batch.ts';
 import type { WorkerContext } from '../worker-protocol.ts';
 import { type Db, openForWriting } from './database.ts';
 import { translateError } from './errors.ts';
@@ -10,6 +11,7 @@ import { prepare, sendRows } from './rows.ts';
 interface RunInput {
   statement: string;
   parameters?: Record<string, Cell>;
+  incoming?: RowBatch;
 }
 
 /** A failed statement can end a transaction too, so the state comes back either way. */
@@ -36,11 +38,21 @@ function commandOf(statement: string): string {
   return outline.key(outline.withClause(0)?.next ?? 0);
 }
 
+function offerRows(db: Db, batch: RowBatch): void {
+  db.table('candor_incoming', {
+    columns: Array.from({ length: batch.width }, (_, index) => `c${index}`),
+    *rows() {
+      yield* decodeRows(batch);
+    },
+  });
+}
+
 async function execute(
   db: Db,
-  { statement, parameters }: RunInput,
+  { statement, parameters, incoming }: RunInput,
   { sink, signal }: WorkerContext,
 ): Promise<Completion> {
+  if (incoming) offerRows(db, incoming);
   const prepared = prepare(db, statement, parameters);
   const command = commandOf(statement);
   const completion: Completion = { command, truncated: false, notices: [] };

@@ -1,7 +1,7 @@
 import { CandorError } from '#shared/errors.ts';
 import type { Completion, TransactionState } from '#shared/result.ts';
 import { classifySql } from '#shared/sql/guard.ts';
-import type { RowSink, RunOptions, Session } from '../provider.ts';
+import type { RowSink, Session, SessionRunOptions } from '../provider.ts';
 import { cancellation, type SqliteWorker, type Workers } from './workers.ts';
 
 /** A statement hears of a cancel between batches of rows. This is how long it gets, when ending it would lose state. */
@@ -45,7 +45,11 @@ export class SqliteSession implements Session {
     }
   }
 
-  async run(statement: string, sink: RowSink, { signal, parameters }: RunOptions): Promise<Completion> {
+  async run(
+    statement: string,
+    sink: RowSink,
+    { signal, parameters, incoming }: SessionRunOptions,
+  ): Promise<Completion> {
     if (this.closed) throw new CandorError('unavailable', 'The connection is closed.', { sessionLost: true });
     const worker = this.#worker ?? (await this.connect(signal));
     const losesState = this.#hasState || this.transaction !== 'idle';
@@ -69,7 +73,7 @@ export class SqliteSession implements Session {
     signal.addEventListener('abort', stop);
     this.#running = true;
     try {
-      const output = await worker.call('run', { statement, parameters }, { sink: watched, signal });
+      const output = await worker.call('run', { statement, parameters, incoming }, { sink: watched, signal });
       this.transaction = output.inTransaction ? 'open' : 'idle';
       if ('error' in output)
         throw output.error.code === 'cancelled' ? cancellation(signal) : CandorError.from(output.error);

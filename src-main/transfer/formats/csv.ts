@@ -38,28 +38,31 @@ function copyQuoted({ buffer, start, end }: CellReader, output: Buffer, at: numb
 const isEndMarker = ({ buffer, start, end }: CellReader) =>
   end - start === 2 && buffer.toString('latin1', start, end) === '\\.';
 
+/** Lines of CSV. `escapes` says which cells get an apostrophe in front. */
+export function csvRows(batch: RowBatch, escapes?: (cell: CellReader) => boolean): Uint8Array {
+  const reader = new CellReader(batch);
+  const output = Buffer.allocUnsafe(batch.bytes.length * 2 + batch.rowCount);
+  let at = 0;
+  for (let row = 0; row < batch.rowCount; row++) {
+    for (let column = 0; column < batch.width; column++) {
+      if (column > 0) output[at++] = comma;
+      reader.next();
+      if (reader.isNull) continue;
+      const escape = escapes?.(reader) ?? false;
+      const mustQuote = escape || reader.start === reader.end || (batch.width === 1 && isEndMarker(reader));
+      const bareEnd = mustQuote ? -1 : copyBare(reader, output, at);
+      at = bareEnd < 0 ? copyQuoted(reader, output, at, escape) : bareEnd;
+    }
+    output[at++] = newline;
+  }
+  return output.subarray(0, at);
+}
+
 function csvFormat(forSpreadsheets: boolean): Format {
   return (columns) => {
     let escaped = 0;
-    function rows(batch: RowBatch): Uint8Array {
-      const reader = new CellReader(batch);
-      const output = Buffer.allocUnsafe(batch.bytes.length * 2 + batch.rowCount);
-      let at = 0;
-      for (let row = 0; row < batch.rowCount; row++) {
-        for (let column = 0; column < batch.width; column++) {
-          if (column > 0) output[at++] = comma;
-          reader.next();
-          if (reader.isNull) continue;
-          const escape = forSpreadsheets && needsEscape(reader);
-          if (escape) escaped++;
-          const mustQuote = escape || reader.start === reader.end || (batch.width === 1 && isEndMarker(reader));
-          const bareEnd = mustQuote ? -1 : copyBare(reader, output, at);
-          at = bareEnd < 0 ? copyQuoted(reader, output, at, escape) : bareEnd;
-        }
-        output[at++] = newline;
-      }
-      return output.subarray(0, at);
-    }
+    const escapes = (cell: CellReader) => needsEscape(cell) && ++escaped > 0;
+    const rows = (batch: RowBatch) => csvRows(batch, forSpreadsheets ? escapes : undefined);
     const cells = () => (escaped === 1 ? '1 cell that' : `${escaped.toLocaleString('en')} cells that`);
     return {
       head: rows(encodeRows([columns.map(({ name }) => name)], columns.length)),

@@ -1,17 +1,31 @@
 import { resolve } from 'node:path';
+import { z } from 'zod';
 import { dataFormatOf, type FileChoices } from '#shared/data-file.ts';
 import { CandorError, describeError } from '#shared/errors.ts';
 import type { Inventory } from '#shared/inventory.ts';
 import type { ImportPreview, ImportRequest } from '#shared/transfer.ts';
-import type { Target } from '../../calls/operation.ts';
+import { defineOperation, type Target } from '../../calls/operation.ts';
 import { readSchema } from '../../calls/operations/structure.ts';
 import type { Core } from '../../core.ts';
 import { ScratchWorker } from '../../providers/duckdb/scratch-worker.ts';
 import type { RowSink } from '../../providers/provider.ts';
-import { decodeRows } from '../../providers/row-batch.ts';
 import { findTable, matchColumns, newColumnType, takesSpelledValues, unmatchedProblem } from './destinations.ts';
-import { importRows, type Load } from './load.ts';
+import type { Load } from './load.ts';
+import { loadCollection } from './load-collection.ts';
+import { loadTable } from './load-table.ts';
 import { createTable, insertOpening } from './statements.ts';
+
+const importRows = defineOperation({
+  id: 'db.table.import',
+  input: z.custom<Load>(),
+  profile: 'own-session',
+  modes: ['person'],
+  statement: ({ description }) => description,
+  async run({ session, connection: { address }, options: { signal } }, load) {
+    if (address.engine === 'mongodb') return loadCollection(await session(), load, signal);
+    return loadTable(await session(), load, address.engine, signal);
+  },
+});
 
 function checkWritable({ name, address, readOnly }: Target): void {
   if (readOnly)
@@ -103,14 +117,18 @@ export class FileImport implements AsyncDisposable {
     const input: Load = {
       preview,
       description: this.#describe(preview),
-      read: (take) => {
+      read: (columns, take) => {
         let before = 0;
         const sink: RowSink = {
           columns() {},
-          rows: (batch) => take(decodeRows(batch), (before += batch.rowCount) - batch.rowCount),
+          rows: (batch) => take(batch, (before += batch.rowCount) - batch.rowCount),
         };
-        return this.#worker.call('readFile', { native: engine === 'duckdb' }, { sink, signal });
+        return this.#worker.call('readFile', { columns: columns.map(({ index }) => index) }, { sink, signal });
       },
+      stage: (columns) =>
+        this.#worker.callUntil(signal, 'stageFile', {
+          columns: columns.map(({ index, to }) => ({ index, type: to.type })),
+        }),
       place: (row) => this.#worker.callUntil(signal, 'placeRow', { row }),
       onProgress: (rows) => onProgress((inserted = rows)),
     };

@@ -85,9 +85,11 @@ function asDeclared(
 
 const asText = ({ name, text }: SourceColumn): TypedColumn => ({ name, type: 'text', whole: 0, fraction: 0, text });
 
-function asFit(column: SourceColumn, { spelling, whole, fraction }: Fit, { keepIso }: ReadingChoices): TypedColumn {
-  const written = spelling.type === 'json' ? `nullif(${column.text}, '')` : trimmed(column);
-  const value = spelling.value(written);
+function asFit(column: SourceColumn, fit: Fit, { keepIso }: ReadingChoices): TypedColumn {
+  const { spelling, whole, fraction, padded, reworded } = fit;
+  const unpadded = spelling.type === 'json' ? `nullif(${column.text}, '')` : trimmed(column);
+  const written = padded ? unpadded : column.text;
+  const value = reworded ? spelling.value(written) : written;
   const keep = keepIso && spelling.type.startsWith('timestamp');
   const text = keep ? `if(${written} LIKE '____-__-__%', ${written}, ${value})` : value;
   return { name: column.name, type: spelling.type, whole, fraction, text };

@@ -9,7 +9,13 @@ export interface Fit {
   spelling: Spelling;
   whole: number;
   fraction: number;
+  /** Some value is empty, or has spaces around it. */
+  padded: boolean;
+  /** Some value is not written as engines write it. */
+  reworded: boolean;
 }
+
+type Measured = Omit<Fit, 'spelling'> & { misfit: string | null };
 
 export interface Inference {
   column: SourceColumn;
@@ -33,9 +39,8 @@ const conventionOf = ({ assumes }: Spelling) => assumes?.dates ?? assumes?.decim
 /** Spaces around a number or a date mean nothing, and an empty one is NULL. */
 export const trimmed = ({ text }: SourceColumn) => `nullif(trim(${text}), '')`;
 
-const misfit = (spelling: Spelling, text: string) =>
-  `${text} IS NOT NULL AND CASE WHEN regexp_full_match(${text}, ${literal(spelling.pattern)})
-     THEN ${spelling.value(text)} IS NULL ELSE true END`;
+const valueIfFit = (spelling: Spelling, text: string) =>
+  `if(regexp_full_match(${text}, ${literal(spelling.pattern)}), ${spelling.value(text)}, NULL)`;
 
 function candidatesFor({ allowed }: SourceColumn, asked: ValueType | undefined, choices: FileChoices): Spelling[] {
   return spellings.filter(({ type, assumes = {}, onRequest }) => {
@@ -45,17 +50,20 @@ function candidatesFor({ allowed }: SourceColumn, asked: ValueType | undefined, 
   });
 }
 
-function measure(spelling: Spelling, text: string): string {
-  const value = spelling.value(text);
-  const sized = spelling.type === 'integer' || spelling.type === 'decimal';
-  const digits = `strlen(ltrim(split_part(${value}, '.', 1), '-'))`;
-  const fitsBigint = spelling.type === 'integer' ? `TRY_CAST(${value} AS BIGINT) IS NOT NULL` : 'false';
-  const whole = sized ? `max(if(${digits} = 19 AND ${fitsBigint}, 18, ${digits}))` : '0';
-  const seconds = spelling.type.startsWith('time')
-    ? `max(strlen(rtrim(regexp_extract(${text}, ':\\d\\d\\.(\\d+)', 1), '0')))`
+/** SQL for a `Measured`, from the column as it is written, trimmed and read. */
+function measure({ type }: Spelling, [written, text, value]: string[]): string {
+  const point = `strpos(${value}, '.')`;
+  const digits = `if(${point} > 0, ${point} - 1, strlen(${value})) - starts_with(${value}, '-')::INTEGER`;
+  const fitsBigint = type === 'integer' ? `TRY_CAST(${value} AS BIGINT) IS NOT NULL` : 'false';
+  const whole =
+    type === 'integer' || type === 'decimal' ? `max(if(${digits} = 19 AND ${fitsBigint}, 18, ${digits}))` : '0';
+  const seconds = type.startsWith('time')
+    ? `max(if(${point} > 0, strlen(rtrim(regexp_extract(${value}, '\\.(\\d+)', 1), '0')), 0))`
     : '0';
-  const fraction = spelling.type === 'decimal' ? `max(strlen(split_part(${value}, '.', 2)))` : seconds;
-  return `{ misfit: any_value(if(${misfit(spelling, text)}, ${text}, NULL)), whole: ${whole}::INTEGER, fraction: ${fraction}::INTEGER }`;
+  const fraction = type === 'decimal' ? `max(if(${point} > 0, strlen(${value}) - ${point}, 0))` : seconds;
+  return `{ misfit: any_value(if(${value} IS NULL, ${text}, NULL)),
+    whole: coalesce(${whole}, 0)::INTEGER, fraction: coalesce(${fraction}, 0)::INTEGER,
+    padded: bool_or(${text} IS DISTINCT FROM ${written}), reworded: bool_or(${value} IS DISTINCT FROM ${written}) }`;
 }
 
 /**
@@ -63,19 +71,24 @@ function measure(spelling: Spelling, text: string): string {
  * other spellings that it does not match, so one or two scans settle most files.
  */
 async function tryCandidates(connection: DuckDBConnection, source: Source, trials: Trial[]): Promise<void> {
-  const values = trials.map(({ column }, index) => `${trimmed(column)} AS v${index}`);
-  const measures = trials.map(({ candidates }, index) => `${measure(candidates[0]!, `v${index}`)} AS m${index}`);
-  const [found] = await select<
-    Record<string, { misfit: string | null; whole: number | null; fraction: number | null }>
-  >(connection, `SELECT ${measures.join(', ')} FROM (SELECT ${values.join(', ')} FROM ${source.from})`);
+  // DuckDB computes an expression again wherever a CASE repeats it, so each step is a query of its own.
+  const steps: ((trial: Trial, at: number) => string)[] = [
+    ({ column }, at) => `${column.text} AS w${at}`,
+    (_, at) => `w${at}, trim(w${at}) AS t${at}`,
+    (_, at) => `w${at}, nullif(t${at}, '') AS t${at}`,
+    ({ candidates }, at) => `w${at}, t${at}, ${valueIfFit(candidates[0]!, `t${at}`)} AS v${at}`,
+    ({ candidates }, at) => `${measure(candidates[0]!, [`w${at}`, `t${at}`, `v${at}`])} AS m${at}`,
+  ];
+  const query = steps.reduce((from, step) => `(SELECT ${trials.map(step).join(', ')} FROM ${from})`, source.from);
+  const [found] = await select<Record<string, Measured>>(connection, query);
   for (const [index, trial] of trials.entries()) {
-    const { misfit: value, whole, fraction } = found![`m${index}`]!;
+    const { misfit: value, ...measured } = found![`m${index}`]!;
     const spelling = trial.candidates.shift()!;
     if (value !== null) {
       trial.candidates = trial.candidates.filter((other) => matches(other, value));
       continue;
     }
-    trial.fits.push({ spelling, whole: whole ?? 0, fraction: fraction ?? 0 });
+    trial.fits.push({ spelling, ...measured });
     // Only the opposite convention could still read the column differently. In most of the world 1.234 is no doubt.
     const settled =
       !spelling.assumes ||
@@ -147,7 +160,9 @@ export async function findMisfit(
   source: Source,
   { column, nearest }: Inference,
 ): Promise<string | undefined> {
-  return nearest && (await firstRowWhere(connection, source, column, misfit(nearest, 'v')))?.where;
+  if (!nearest) return undefined;
+  const condition = `v IS NOT NULL AND ${valueIfFit(nearest, 'v')} IS NULL`;
+  return (await firstRowWhere(connection, source, column, condition))?.where;
 }
 
 const monthFormat = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });

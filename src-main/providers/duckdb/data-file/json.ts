@@ -38,7 +38,7 @@ function allowedTypes(kinds: Kinds): ValueType[] | undefined {
 }
 
 function toColumn(name: string, column: string, kinds: Kinds, allText: boolean): SourceColumn {
-  const unquoted = `CASE WHEN ${column}[1] <> '"' THEN ${column}
+  const unquoted = `CASE WHEN NOT starts_with(${column}, '"') THEN ${column}
     WHEN contains(${column}, '\\') THEN json_extract_string(${column}, '$') ELSE ${column}[2:-2] END`;
   const text = kinds.has('string') ? unquoted : column;
   return allText ? { name, text } : { name, text, json: column, allowed: allowedTypes(kinds) };

@@ -25,13 +25,19 @@ function numberSpellings(decimal: 'point' | 'comma'): Spelling[] {
   const [mark, group] = decimal === 'point' ? ['.', ','] : [',', '.'];
   const separators = `${group}'\u2019${spaces}`;
   const integer = `[-\u2212]?(${whole}|[1-9]\\d{0,2}([${separators}]\\d{3})+)`;
-  const plain = (text: string) => `translate(${text}, '\u2212${mark}${separators.replace("'", "''")}', '-.')`;
+  // Most numbers need no more than their mark changed, which is several times as fast as `translate`.
+  const isBare = (text: string) => `regexp_full_match(${text}, '-?\\d+([${mark}]\\d+)?')`;
+  const bare = (text: string) => (decimal === 'point' ? text : `replace(${text}, ',', '.')`);
+  const plain = (text: string) =>
+    `if(${isBare(text)}, ${bare(text)}, translate(${text}, '\u2212${mark}${separators.replace("'", "''")}', '-.'))`;
   const assumes = { decimal };
   const exponent = String.raw`[-+]?\d+([${mark}]\d*[eE][-+]?|[eE][-+])\d{1,3}`;
   /** A double is chosen only if it keeps every digit. */
   const exactDouble = (text: string) => {
     const number = plain(text);
-    return `CASE WHEN NOT regexp_matches(${number}, '\\d') THEN ${through('DOUBLE', number)}
+    return `CASE WHEN ${isBare(text)} AND (strlen(${text}) <= 15 OR ${through('DOUBLE', bare(text))} = ${bare(text)})
+        THEN ${bare(text)}
+      WHEN NOT regexp_matches(${number}, '\\d') THEN ${through('DOUBLE', number)}
       WHEN isfinite(TRY_CAST(${number} AS DOUBLE)) AND (TRY_CAST(${number} AS DOUBLE) <> 0 OR ${digitsIn(number)} = 0)
         AND (${digitsIn(number)} <= 15 OR upper(${through('DOUBLE', number)}) = upper(${number})) THEN ${number} END`;
   };

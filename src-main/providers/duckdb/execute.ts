@@ -115,21 +115,16 @@ async function timeSettings(connection: DuckDBConnection): Promise<string[]> {
   return [`SET SESSION TimeZone = '${row!.zone}'`, `SET SESSION Calendar = '${row!.calendar}'`];
 }
 
-const returnsRows = new Set([
-  StatementType.SELECT,
-  StatementType.CALL,
-  StatementType.EXECUTE,
-  StatementType.MULTI,
-  StatementType.INSERT,
-  StatementType.UPDATE,
-  StatementType.DELETE,
-  StatementType.MERGE_INTO,
-]);
+const queries = new Set([StatementType.SELECT, StatementType.CALL, StatementType.EXECUTE, StatementType.MULTI]);
+const writes = new Set([StatementType.INSERT, StatementType.UPDATE, StatementType.DELETE, StatementType.MERGE_INTO]);
+
+const mayReturnRows = ({ statementType }: DuckDBPreparedStatement, statement: string) =>
+  queries.has(statementType) || (writes.has(statementType) && /returning/i.test(statement));
 
 async function streamAsIs(execution: Execution, prepared: DuckDBPreparedStatement): Promise<number | undefined> {
   const { instance, connection, sink } = execution;
   // An open result blocks its connection, so the settings are read first.
-  const settings = returnsRows.has(prepared.statementType) ? await timeSettings(connection) : [];
+  const settings = mayReturnRows(prepared, execution.statement) ? await timeSettings(connection) : [];
   using result = await open(execution, prepared);
   if (result.returnType !== ResultReturnType.QUERY_RESULT) {
     // The write has happened by now, so a late cancel must not report otherwise.

@@ -76,7 +76,7 @@ export class WorkerSession {
     let untouched = false;
     try {
       const completion = await (reads ? work() : this.#host.changing(work));
-      untouched = reads;
+      untouched = reads || /^(INSERT|UPDATE|DELETE|MERGE)$/.test(word);
       completion.notices.push(...this.#notices(word));
       if (reads) return completion;
       // The COMMIT of a failed transaction succeeds, and discards it.

@@ -4,6 +4,7 @@ import type { AuditTrail } from '../calls/audited.ts';
 import { isRunning } from '../util/is-running.ts';
 import type { StoreDatabase } from './database.ts';
 import { containing, searchNewestFirst } from './search.ts';
+import { sharedCommits } from './shared-commits.ts';
 
 const intentColumns = [
   'request_id',
@@ -20,7 +21,7 @@ const intentColumns = [
   'reason',
   'agent_client',
   'ip',
-];
+] as const;
 const endingColumns = ['outcome', 'elapsed_ms', 'row_count', 'truncated', 'error_message'];
 const columns = ['id', ...intentColumns, ...endingColumns].join();
 
@@ -62,25 +63,29 @@ export class EmbeddedAuditTrail implements AuditTrail {
   readonly #db: StoreDatabase;
   readonly #insert;
   readonly #update;
+  readonly #commit;
 
   constructor(db: StoreDatabase) {
     this.#db = db;
+    this.#commit = sharedCommits(db);
     this.#insert = db.prepare(
       `INSERT INTO audit_calls (${intentColumns.join()}, outcome, process_id)
-       VALUES (${intentColumns.map((column) => `@${column}`).join()}, 'running', ${process.pid})`,
+       VALUES (${intentColumns.map(() => '?').join()}, 'running', ${process.pid})`,
     );
     this.#update = db.prepare(
-      `UPDATE audit_calls SET ${endingColumns.map((column) => `${column} = @${column}`).join()} WHERE id = @id`,
+      `UPDATE audit_calls SET ${endingColumns.map((column) => `${column} = ?`).join()} WHERE id = ?`,
     );
     this.#markAbandoned((processId) => processId === process.pid || !isRunning(processId));
   }
 
-  begin(intent: AuditIntent): number {
-    return Number(this.#insert.run({ ...intent, groups: JSON.stringify(intent.groups) }).lastInsertRowid);
+  async begin(intent: AuditIntent): Promise<number> {
+    const values = intentColumns.map((column) => (column === 'groups' ? JSON.stringify(intent.groups) : intent[column]));
+    return Number((await this.#commit(() => this.#insert.run(values))).lastInsertRowid);
   }
 
-  finish(id: number, ending: AuditEnding): void {
-    this.#update.run({ ...ending, truncated: ending.truncated === null ? null : Number(ending.truncated), id });
+  async finish(id: number, { outcome, elapsed_ms, row_count, truncated, error_message }: AuditEnding): Promise<void> {
+    const flag = truncated === null ? null : Number(truncated);
+    await this.#commit(() => this.#update.run(outcome, elapsed_ms, row_count, flag, error_message, id));
   }
 
   /** Newest first. */

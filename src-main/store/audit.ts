@@ -79,7 +79,9 @@ export class EmbeddedAuditTrail implements AuditTrail {
   }
 
   async begin(intent: AuditIntent): Promise<number> {
-    const values = intentColumns.map((column) => (column === 'groups' ? JSON.stringify(intent.groups) : intent[column]));
+    const values = intentColumns.map((column) =>
+      column === 'groups' ? JSON.stringify(intent.groups) : intent[column],
+    );
     return Number((await this.#commit(() => this.#insert.run(values))).lastInsertRowid);
   }
 

@@ -58,10 +58,12 @@ const numberPattern = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 
 class Reader {
   readonly #text: string;
+  readonly #uniqueLevels: number;
   #at = 0;
 
-  constructor(text: string) {
+  constructor(text: string, uniqueLevels: number) {
     this.#text = text;
+    this.#uniqueLevels = uniqueLevels;
   }
 
   whole(): Json {
@@ -135,7 +137,7 @@ class Reader {
       if (this.#peek() !== '"') this.#fail('a key in double quotes');
       const keySpan = this.#string();
       const key = keySpan.value;
-      if (keys.has(key)) {
+      if (keys.has(key) && depth <= this.#uniqueLevels) {
         throw new CandorError('syntax_error', `The key ${JSON.stringify(key)} appears twice in one object.`, {
           position: keySpan.start,
           hint: 'Merge the two, or combine conditions with $and.',
@@ -158,7 +160,10 @@ class Reader {
   }
 }
 
-/** Reads one JSON value, with comments allowed. A repeated key is an error, since dropping either changes a filter. */
-export function parseJson(text: string): Json {
-  return new Reader(text).whole();
+/**
+ * Reads one JSON value, with comments allowed. A repeated key is an error, since dropping either changes a filter.
+ * A caller that keeps deeper values as they were written says how many levels it takes apart.
+ */
+export function parseJson(text: string, { uniqueLevels = Infinity } = {}): Json {
+  return new Reader(text, uniqueLevels).whole();
 }

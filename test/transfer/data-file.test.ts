@@ -54,6 +54,8 @@ describe('CSV', () => {
       'thousands commas and month-first dates': clean
         .replace('1234.50,2031-03-15', '"1,234.50",3/15/2031')
         .replace('2031-01-02', '1/2/2031'),
+      'a loss in brackets': clean.replace('-7.25', '(7.25)'),
+      'a trailing minus': clean.replace('-7.25', '7.25-'),
       'a title': `Stock, spring\n\n${clean}`,
       'a padded title': `Stock,,,\n,,,\n${clean}`,
       'a separator line': `sep=,\n${clean}`,
@@ -83,6 +85,9 @@ describe('CSV', () => {
     [['0.1234567890123456789012', '1'], 'decimal'],
     [['1e+20', '0.14285714285714285', 'nan'], 'double'],
     [['1.00000000000000000001e+20'], 'text'],
+    [['-0', '1'], 'double'],
+    [['-0.5', '1'], 'decimal'],
+    [['(1)', '2-'], 'text'],
     [['12E3'], 'text'],
     [['1.234'], 'decimal'],
     [['2031-02-30'], 'text'],
@@ -183,6 +188,10 @@ describe('JSON', () => {
     'keeps every digit of %j',
     async (content) => expect((await read(content, { name: 'data.json' })).table).toEqual(table),
   );
+
+  test('keeps a repeated key inside a value', async () => {
+    expect((await read('{"a": {"b": 1, "b": 2}}', { name: 'data.jsonl' })).table.rows).toEqual([['{"b": 1, "b": 2}']]);
+  });
 
   test.each([
     ['{"a":1}\n{"a":2}\n{"a":x}\n', 'Line 3: This is not valid JSON'],

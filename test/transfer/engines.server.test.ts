@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
+import { exportFormats } from '#shared/transfer.ts';
 import { createDatabase } from '../support/core.ts';
 import { testStudio } from '../support/studio.ts';
 import { exportFile, fileOf, importFile } from './support.ts';
@@ -74,6 +75,21 @@ describe.each(Object.entries(engines))('%s', (engine, { schema, types, truth, co
     expect(await rows('SELECT count(*), max(code) FROM codes')).toEqual([['2100', '1.50']]);
   });
 
+  test('exports a table without rows in each format', async () => {
+    const { target, table } = await open(engine, `CREATE TABLE source (${columns})`);
+    const paths = {};
+    for (const format of exportFormats)
+      paths[format] = (await exportFile(studio, table(schema, 'source'), format)).path;
+    const { destinations, affected } = await importFile(core, target, paths.parquet, 'back');
+    expect([destinations.length, affected]).toEqual([columns.split(', ').length, 0]);
+  });
+
+  test('does not take endless dates for numbers', async () => {
+    const { target, rows } = await open(engine);
+    await importFile(core, target, fileOf('ends.csv', 'id,ends\n1,infinity\n2,-infinity\n'), 'ends');
+    expect(await rows('SELECT ends FROM ends ORDER BY id')).toEqual([['infinity'], ['-infinity']]);
+  });
+
   test('gets every value back from each format', async () => {
     const nulls = columns.split(', ').map((_, index) => (index === 0 ? '3' : 'NULL'));
     const { target, rows, table } = await open(
@@ -142,6 +158,7 @@ describe('MongoDB', () => {
       message: expect.stringMatching(/^Line 4 .*duplicate key/),
       details: { hint: expect.stringMatching(/^2 of the documents/) },
     });
+    await expect(load('{"a":1}\n{"a":{"b":1,"b":2}}')).rejects.toThrow(/^Line 2 .*twice/);
     await expect(load('{"a":1}\n{"_id":{"$oid":"x"}}')).rejects.toThrow(/^Line 2 /);
   });
 });

@@ -92,7 +92,7 @@ export class JsonSplitter {
 
   #parse(text: string): JsonRecord {
     try {
-      return { line: this.line, text, value: parseJson(text) };
+      return { line: this.line, text, value: parseJson(text, { uniqueLevels: 1 }) };
     } catch (error) {
       const { message, position = 0 } = describeError(error);
       throw badFile(this.#path, `Line ${this.line + countLineEnds(text.slice(0, position))}: ${message}`);

@@ -19,17 +19,24 @@ const digitsIn = (text: string) => `length(trim(regexp_replace(${text}, '[eE].*|
 
 /** With no leading zero and no plus sign, which mark a postal code or a telephone number. */
 const whole = String.raw`(0|[1-9]\d*)`;
+const minus = '[-\u2212]';
 const spaces = ' \u00a0\u202f\u2009';
 
 function numberSpellings(decimal: 'point' | 'comma'): Spelling[] {
   const [mark, group] = decimal === 'point' ? ['.', ','] : [',', '.'];
   const separators = `${group}'\u2019${spaces}`;
-  const integer = `[-\u2212]?(${whole}|[1-9]\\d{0,2}([${separators}]\\d{3})+)`;
+  const grouped = `[1-9]\\d{0,2}([${separators}]\\d{3})+`;
+  const integer = `${minus}?(${whole}|${grouped})`;
+  /** Only a double has a `-0`. */
+  const exact = `(0|${minus}?([1-9]\\d*|${grouped}))`;
+  /** Accounts write a loss as `(5.75)` or `5.75-`. Without a fraction, that could as well be a footnote or a range. */
+  const amount = String.raw`(${whole}|${grouped})[${mark}]\d{1,9}`;
+  const signFirst = (text: string) => String.raw`regexp_replace(${text}, '^\((.*)\)$|^(.*)-$', '-\1\2')`;
   // Most numbers need no more than their mark changed, which is several times as fast as `translate`.
   const isBare = (text: string) => `regexp_full_match(${text}, '-?\\d+([${mark}]\\d+)?')`;
   const bare = (text: string) => (decimal === 'point' ? text : `replace(${text}, ',', '.')`);
   const plain = (text: string) =>
-    `if(${isBare(text)}, ${bare(text)}, translate(${text}, '\u2212${mark}${separators.replace("'", "''")}', '-.'))`;
+    `if(${isBare(text)}, ${bare(text)}, translate(${signFirst(text)}, '\u2212${mark}${separators.replace("'", "''")}', '-.'))`;
   const assumes = { decimal };
   const exponent = String.raw`[-+]?\d+([${mark}]\d*[eE][-+]?|[eE][-+])\d{1,3}`;
   /** A double is chosen only if it keeps every digit. */
@@ -41,12 +48,17 @@ function numberSpellings(decimal: 'point' | 'comma'): Spelling[] {
       WHEN isfinite(TRY_CAST(${number} AS DOUBLE)) AND (TRY_CAST(${number} AS DOUBLE) <> 0 OR ${digitsIn(number)} = 0)
         AND (${digitsIn(number)} <= 15 OR upper(${through('DOUBLE', number)}) = upper(${number})) THEN ${number} END`;
   };
-  const real = String.raw`${integer}([${mark}]\d+)?|-?[${mark}]\d+|${exponent}|-?([nN]a[nN]|[iI]nf(inity)?)`;
+  const real = String.raw`${integer}([${mark}]\d+)?|-?[${mark}]\d+|${exponent}|-?([nN]a[nN]|[iI]nf|Infinity)`;
   return [
-    { type: 'integer', pattern: integer, value: plain, assumes },
-    { type: 'decimal', pattern: String.raw`${integer}([${mark}]\d{1,9})?|-?[${mark}]\d{1,9}`, value: plain, assumes },
+    { type: 'integer', pattern: exact, value: plain, assumes },
+    {
+      type: 'decimal',
+      pattern: String.raw`${exact}([${mark}]\d{1,9})?|${minus}?0?[${mark}]\d{1,9}|\(${amount}\)|${amount}-`,
+      value: plain,
+      assumes,
+    },
     { type: 'double', pattern: real, value: exactDouble, assumes },
-    { type: 'decimal', pattern: String.raw`${integer}([${mark}]\d+)?`, value: plain, assumes },
+    { type: 'decimal', pattern: String.raw`${exact}([${mark}]\d+)?|${minus}0[${mark}]\d+`, value: plain, assumes },
     {
       type: 'integer',
       pattern: String.raw`[-+]?\d+([${mark}]0*)?`,
@@ -63,7 +75,7 @@ function numberSpellings(decimal: 'point' | 'comma'): Spelling[] {
     },
     {
       type: 'double',
-      pattern: String.raw`${real}|[-+]?\d*[${mark}]?\d+([eE]\d+)?`,
+      pattern: String.raw`${real}|-?infinity|[-+]?\d*[${mark}]?\d+([eE]\d+)?`,
       value: (text) => through('DOUBLE', plain(text)),
       assumes,
       onRequest: true,
@@ -96,7 +108,7 @@ const numericDate = (separators: string, year: number) =>
 
 /** In order of preference. */
 export const spellings: Spelling[] = [
-  { type: 'integer', pattern: `-?${whole}`, value: asWritten },
+  { type: 'integer', pattern: String.raw`0|-?[1-9]\d*`, value: asWritten },
   ...numberSpellings('point'),
   ...numberSpellings('comma'),
   { type: 'boolean', pattern: 'true|false|True|False|TRUE|FALSE', value: (text) => `lower(${text})` },

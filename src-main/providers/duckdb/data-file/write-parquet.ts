@@ -83,7 +83,8 @@ export async function writeParquet(connection: DuckDBConnection, request: Parque
     escape = '"', new_line = '\\n', allow_quoted_nulls = false, hive_partitioning = false,
     columns = ${textColumns(cells)}${lineSizeOptions(request.longestLine)})`;
   const aggregate = async <Value>(items: string[]) =>
-    (await select<{ list: Value[] }>(connection, `SELECT [${items.join(', ')}] AS list FROM ${from}`))[0]!.list;
+    (await select<{ list: Value[] }>(connection, `SELECT [${items.join(', ')}] AS list FROM ${from} GROUP BY ()`))[0]!
+      .list;
 
   const scales = await aggregate<number>(
     columns.map(({ kind }, index) =>

@@ -159,7 +159,7 @@ test('says what stands in the way', async () => {
   await expect(reach({})).rejects.toThrow('circle');
 });
 
-// sshd takes passwords only from the system's own accounts, so this server is ssh2's.
+// sshd takes passwords only from the system's own accounts, so this server is ssh2's. The soak tests use sshd.
 test('signs in with a password, and again after the SSH connection is lost', async () => {
   const [clients, offered] = [[], []];
   const server = new ssh2.Server({ hostKeys: [readFileSync(key.path)] }, (client) => {

@@ -28,8 +28,16 @@ export function sshHome(files: Record<string, string> = {}) {
   return home;
 }
 
+/** sshd takes passwords only from the system's accounts, so it gets a view of them that is its own. This needs root. */
+function withPassword(password: string, folder: string): string[] {
+  const hash = execFileSync('openssl', ['passwd', '-6', password], { encoding: 'utf8' }).trim();
+  const shadow = join(folder, 'shadow');
+  writeFileSync(shadow, `${sshUser}:${hash}:::::::\n`);
+  return ['unshare', '--mount', 'sh', '-c', 'mount --bind "$0" /etc/shadow && exec "$@"', shadow];
+}
+
 /** A real OpenSSH server on loopback, with two host keys, that forwards ports for the holders of `keys` and gives no shell. */
-export async function startSshd(keys: { publicKey: string }[]) {
+export async function startSshd(keys: { publicKey: string }[], { password = '' } = {}) {
   const folder = scratchDir();
   const hostKeys = [await createKey(join(folder, 'a')), await createKey(join(folder, 'b'), { type: 'ecdsa' })];
   writeFileSync(join(folder, 'authorized'), keys.map(({ publicKey }) => `${publicKey}\n`).join(''));
@@ -41,12 +49,14 @@ export async function startSshd(keys: { publicKey: string }[]) {
     `ListenAddress=127.0.0.1:${port}`,
     `AuthorizedKeysFile=${join(folder, 'authorized')}`,
     ...hostKeys.map(({ path }) => `HostKey=${path}`),
-    ...['PidFile=none', 'StrictModes=no', 'PasswordAuthentication=no', 'KbdInteractiveAuthentication=no'],
+    ...['PidFile=none', 'StrictModes=no', 'PermitRootLogin=yes', 'KbdInteractiveAuthentication=no'],
+    `PasswordAuthentication=${password ? 'yes' : 'no'}`,
     'PermitOpen=127.0.0.1:* localhost:*',
     'MaxSessions=0',
   ];
   const args = ['-D', '-e', '-f', '/dev/null', ...settings.flatMap((setting) => ['-o', setting])];
   const options = { cwd: folder, isReady: (output: string) => output.includes('Server listening') };
-  const daemon = await startDaemon(await openSsh('sshd'), args, options);
+  const [program, ...rest] = [...(password ? withPassword(password, folder) : []), await openSsh('sshd'), ...args];
+  const daemon = await startDaemon(program, rest, options);
   return { ...daemon, port, hostKeys, name: `[127.0.0.1]:${port}` };
 }

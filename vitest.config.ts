@@ -5,6 +5,8 @@ const SERVER_TESTS = 'test/**/*.server.test.ts';
 export default defineConfig({
   test: {
     globalSetup: 'test/support/global-setup.ts',
+    // Most tests wait on a server or a child process, so no core is kept free.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 20_000 } },

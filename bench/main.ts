@@ -3,7 +3,7 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { prepare } from '../scripts/prepare.js';
 
-const PARTS = ['studio', 'smoothness', 'export', 'cancel', 'gateway', 'features', 'shapes', 'commands'];
+const PARTS = ['studio', 'smoothness', 'export', 'cancel', 'gateway', 'features', 'shapes', 'diagram', 'commands'];
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: 'string', default: '3' } },
